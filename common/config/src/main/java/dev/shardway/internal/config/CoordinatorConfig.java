@@ -1,0 +1,14 @@
+package dev.shardway.internal.config;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cluster's ZooKeeper.
+ *
+ * @param embedded where the embedded server listens; null with an outside ensemble
+ * @param connect ZooKeeper's connect string, in both cases
+ * @param grace nobody takes anything over for this long after an outage of ZooKeeper
+ */
+public record CoordinatorConfig(
+    @Nullable Address embedded, String connect, Duration sessionTimeout, Duration grace) {}

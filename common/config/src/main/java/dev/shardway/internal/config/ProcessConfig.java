@@ -1,0 +1,26 @@
+package dev.shardway.internal.config;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One process of the cluster.
+ *
+ * @param id unique, and safe as a file name
+ * @param host a label for the machine that runs it
+ * @param inner for links from the other processes
+ * @param client for players; null unless this is a Realm or a Gate
+ * @param threads the event loops of a Gate or a Map
+ */
+public record ProcessConfig(
+    String id,
+    Role role,
+    String host,
+    Endpoint inner,
+    @Nullable Endpoint client,
+    int threads,
+    List<String> jvmOptions) {
+  public ProcessConfig {
+    jvmOptions = List.copyOf(jvmOptions);
+  }
+}

@@ -1,0 +1,89 @@
+package dev.shardway.internal.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the processes of a cluster prove to each other that they know. */
+public final class Secret {
+  static final int MIN_LENGTH = 16;
+
+  private final Supplier<String> source;
+  private byte @Nullable [] bytes;
+
+  private Secret(Supplier<String> source) {
+    this.source = source;
+  }
+
+  public static Secret of(String text) {
+    return new Secret(() -> text);
+  }
+
+  /** A secret that is read from a file at its first use, and generated if the file is missing. */
+  static Secret keptIn(Path file) {
+    return new Secret(() -> readOrGenerate(file));
+  }
+
+  /** The first call may block on the disk. */
+  public synchronized byte[] bytes() {
+    if (bytes == null) {
+      bytes = source.get().getBytes(UTF_8);
+    }
+    return bytes.clone();
+  }
+
+  // Synchronized, since a file lock keeps out other processes but throws at a second thread.
+  private static synchronized String readOrGenerate(Path file) {
+    try {
+      if (!Files.exists(file)) {
+        Path folder = Files.createDirectories(file.getParent());
+        try (FileChannel lock =
+            FileChannel.open(
+                folder.resolve("secret.lock"),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.WRITE)) {
+          lock.lock();
+          if (!Files.exists(file)) {
+            generate(folder, file);
+          }
+        }
+      }
+      String text = Files.readString(file).strip();
+      if (text.length() < MIN_LENGTH) {
+        throw new ConfigException(
+            "the cluster secret in %s has fewer than %d characters; delete the file to get a new one"
+                .formatted(file, MIN_LENGTH));
+      }
+      return text;
+    } catch (IOException e) {
+      throw new ConfigException("cannot keep the cluster secret in " + file + ": " + e, e);
+    }
+  }
+
+  private static void generate(Path folder, Path file) throws IOException {
+    byte[] random = new byte[32];
+    new SecureRandom().nextBytes(random);
+    // A temporary file is made for its owner alone (0600), and the move keeps that.
+    Path draft = Files.createTempFile(folder, "secret", ".tmp");
+    Files.writeString(
+        draft,
+        HexFormat.of().formatHex(random) + "\n",
+        StandardOpenOption.WRITE,
+        StandardOpenOption.SYNC);
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  @Override
+  public String toString() {
+    return "(hidden)";
+  }
+}
