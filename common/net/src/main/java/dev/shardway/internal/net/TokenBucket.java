@@ -1,0 +1,26 @@
+package dev.shardway.internal.net;
+
+import java.util.concurrent.TimeUnit;
+
+/** Allows a steady rate, and a burst on top of it. */
+public final class TokenBucket {
+  private final long nanosEach;
+  private final long burstNanos;
+  private long emptyAt;
+
+  /** A rate of 0 allows everything. */
+  public TokenBucket(int perSecond, int burst, long now) {
+    nanosEach = perSecond == 0 ? 0 : TimeUnit.SECONDS.toNanos(1) / perSecond;
+    burstNanos = nanosEach * burst;
+    emptyAt = now - burstNanos;
+  }
+
+  public boolean tryTake(long now) {
+    long credit = Math.min(now - emptyAt, burstNanos);
+    if (credit < nanosEach) {
+      return false;
+    }
+    emptyAt = now - credit + nanosEach;
+    return true;
+  }
+}

@@ -1,0 +1,80 @@
+package dev.shardway.internal.wire;
+
+import com.google.protobuf.DescriptorProtos.MessageOptions;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import dev.shardway.proto.OptionsProto;
+import dev.shardway.proto.Recipient;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** What a message's .proto file declares about it. */
+public final class MessageType {
+  public static final int MAX_OPCODE = 0xFFFF;
+
+  private static final ClassValue<MessageType> BY_CLASS =
+      new ClassValue<>() {
+        @Override
+        protected MessageType computeValue(Class<?> type) {
+          try {
+            return new MessageType((Message) type.getMethod("getDefaultInstance").invoke(null));
+          } catch (ReflectiveOperationException e) {
+            throw new IllegalArgumentException(type.getName() + " is not a generated message", e);
+          }
+        }
+      };
+
+  private final Message prototype;
+  private final int opcode;
+  private final boolean hasReply;
+  private final Set<Recipient> recipients = EnumSet.noneOf(Recipient.class);
+
+  private MessageType(Message prototype) {
+    MessageOptions options = prototype.getDescriptorForType().getOptions();
+    this.prototype = prototype;
+    opcode = options.getExtension(OptionsProto.opcode);
+    hasReply = options.getExtension(OptionsProto.hasReply);
+    recipients.addAll(options.getExtension(OptionsProto.to));
+    if (opcode < 1 || opcode > MAX_OPCODE) {
+      throw new IllegalArgumentException(
+          prototype.getDescriptorForType().getFullName()
+              + " needs an opcode option from 1 to "
+              + MAX_OPCODE);
+    }
+  }
+
+  public static MessageType of(Class<? extends Message> type) {
+    return BY_CLASS.get(type);
+  }
+
+  public static int opcodeOf(Message message) {
+    return of(message.getClass()).opcode;
+  }
+
+  public int opcode() {
+    return opcode;
+  }
+
+  /** Whether this is a request, which the message with the next opcode answers. */
+  public boolean hasReply() {
+    return hasReply;
+  }
+
+  /** Whether a client may send this to the recipient. */
+  public boolean isFor(Recipient recipient) {
+    return recipients.contains(recipient);
+  }
+
+  public boolean is(Class<? extends Message> type) {
+    return prototype.getClass() == type;
+  }
+
+  public Message parse(byte[] body, int length) throws InvalidProtocolBufferException {
+    return prototype.getParserForType().parseFrom(body, 0, length);
+  }
+
+  @Override
+  public String toString() {
+    return prototype.getDescriptorForType().getName();
+  }
+}
