@@ -109,9 +109,6 @@
         <groupId>info.picocli</groupId><artifactId>picocli</artifactId><version>4.7.7</version>
       </dependency>
       <dependency>
-        <groupId>io.micrometer</groupId><artifactId>micrometer-core</artifactId><version>1.18.0</version>
-      </dependency>
-      <dependency>
         <groupId>org.hdrhistogram</groupId><artifactId>HdrHistogram</artifactId><version>2.2.2</version>
       </dependency>
       <dependency>

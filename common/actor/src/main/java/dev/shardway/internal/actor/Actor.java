@@ -1,0 +1,177 @@
+package dev.shardway.internal.actor;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import dev.shardway.internal.link.Envelope;
+import dev.shardway.internal.wire.MessageType;
+import dev.shardway.proto.ErrorCode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something with an instance id and a mailbox. One sender's messages to it run once and in order.
+ * Every method needs the turn of its strand.
+ */
+public abstract class Actor {
+  /** How long a request waits for its reply, unless it says otherwise. */
+  public static final Duration DEADLINE = Duration.ofSeconds(10);
+
+  final Mailbox mailbox;
+  final List<Timer> timers = new ArrayList<>(0);
+
+  private final Strand strand;
+  private final InstanceId id;
+  private boolean stopped;
+
+  protected Actor(Strand strand) {
+    this(strand, strand.loop().newActorId());
+  }
+
+  /** For an actor with a well-known id. */
+  @SuppressWarnings("this-escape") // The mailbox only keeps the reference until start().
+  protected Actor(Strand strand, InstanceId id) {
+    this.strand = strand;
+    this.id = id;
+    mailbox = new Mailbox(this, strand);
+  }
+
+  /** Takes a post, most often by {@link Handlers#dispatch}. What it throws answers a request. */
+  protected abstract void receive(Envelope post) throws InvalidProtocolBufferException;
+
+  public final InstanceId id() {
+    return id;
+  }
+
+  public final Strand strand() {
+    return strand;
+  }
+
+  public final ActorLoop loop() {
+    return strand.loop();
+  }
+
+  public final long now() {
+    return loop().now();
+  }
+
+  /** Opens the mailbox. */
+  public final void start() {
+    strand.onLoop(() -> loop().actors.put(id.value(), this));
+  }
+
+  /** Cancels the timers. Mail that is queued or comes later goes back to its senders. */
+  public final void stop() {
+    stopped = true;
+    List.copyOf(timers).forEach(Timer::cancel);
+    strand.onLoop(mailbox::close);
+  }
+
+  public final boolean isStopped() {
+    return stopped;
+  }
+
+  public final void tell(Destination to, Message message) {
+    tell(to, MessageType.opcodeOf(message), message.toByteArray());
+  }
+
+  public final void tell(Destination to, int opcode, byte[] body) {
+    Envelope post = new Envelope().post(id.value(), opcode, body, body.length);
+    strand.onLoop(() -> to.dispatch(loop(), post));
+  }
+
+  /** Sends a request. The callback runs with the turn, even if the mailbox is held by then. */
+  public final <R extends Message> void ask(
+      Destination to,
+      Message request,
+      Class<R> reply,
+      Duration timeout,
+      Consumer<Outcome<R>> then) {
+    byte[] body = request.toByteArray();
+    Envelope post =
+        new Envelope().post(id.value(), MessageType.opcodeOf(request), body, body.length);
+    Caller caller = new ParsingCaller<>(reply, outcome -> strand.run(() -> then.accept(outcome)));
+    strand.onLoop(() -> loop().request(to, post, caller, 0, timeout));
+  }
+
+  /** Sends a request and waits for its end. */
+  public final <R extends Message> Outcome<R> call(
+      Destination to, Message request, Class<R> reply) {
+    CompletableFuture<Outcome<R>> outcome = new CompletableFuture<>();
+    ask(to, request, reply, DEADLINE, outcome::complete);
+    return await(outcome);
+  }
+
+  /** Waits, while the strand's other actors go on. Only for code that was started as waiting. */
+  public final <T extends @Nullable Object> T await(CompletableFuture<T> future) {
+    return strand.await(future);
+  }
+
+  public final void sleep(Duration duration) {
+    CompletableFuture<Boolean> woken = new CompletableFuture<>();
+    strand.onLoop(() -> loop().after(duration.toNanos(), () -> woken.complete(true)));
+    await(woken);
+  }
+
+  public final Timer after(Duration delay, Runnable code) {
+    return addTimer(delay, 0, code);
+  }
+
+  public final Timer every(Duration period, Runnable code) {
+    return addTimer(period, period.toNanos(), code);
+  }
+
+  /** Runs code that may wait, after the mail that is queued now, with the mailbox held. */
+  public final void laterWaiting(Runnable code) {
+    Consumer<Throwable> failed = error -> loop().incidents().count(ActorLoop.FAILED, this, error);
+    strand.onLoop(() -> mailbox.offer(() -> hold(code, failed)));
+  }
+
+  @Override
+  public String toString() {
+    return getClass().getSimpleName() + " " + id;
+  }
+
+  final void open(Envelope post) {
+    if (post.opcode == Route.PROBE) {
+      new Responder(this, post).acknowledge();
+      return;
+    }
+    try {
+      receive(post);
+    } catch (InvalidProtocolBufferException e) {
+      loop().incidents().count("a message was not valid protobuf", "opcode " + post.opcode);
+      new Responder(this, post).fail(new Refusal(ErrorCode.BAD_REQUEST, "not valid protobuf"));
+    } catch (RuntimeException e) {
+      new Responder(this, post).fail(e);
+    }
+  }
+
+  /** Only from mail that is being opened, so that there is one hold at a time. */
+  final void hold(Runnable code, Consumer<Throwable> failed) {
+    mailbox.hold();
+    strand.fork(
+        () -> {
+          try {
+            code.run();
+          } catch (RuntimeException | Error e) {
+            failed.accept(e);
+          } finally {
+            strand.onLoop(mailbox::release);
+          }
+          return true;
+        });
+  }
+
+  private Timer addTimer(Duration delay, long period, Runnable code) {
+    Timer timer = new Timer(this, now() + delay.toNanos(), period, code);
+    if (!stopped) {
+      timers.add(timer);
+      strand.onLoop(timer::schedule);
+    }
+    return timer;
+  }
+}

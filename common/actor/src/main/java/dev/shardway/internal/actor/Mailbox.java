@@ -1,0 +1,101 @@
+package dev.shardway.internal.actor;
+
+import dev.shardway.internal.link.Envelope;
+import java.util.ArrayDeque;
+
+/**
+ * What waits for one actor, in order. Nothing is queued or copied while the actor is free. It
+ * belongs to the loop.
+ */
+final class Mailbox {
+  static final int MAX_POSTS = 4096;
+  static final int MAX_BYTES = 4 << 20;
+  static final String FULL = "dropped a message at a full mailbox";
+
+  private sealed interface Mail {}
+
+  private record Post(Envelope envelope) implements Mail {}
+
+  private record Task(Runnable code) implements Mail {}
+
+  private final Actor actor;
+  private final Strand strand;
+  private final ArrayDeque<Mail> queue = new ArrayDeque<>(0);
+  private int bytes;
+  private boolean held;
+
+  Mailbox(Actor actor, Strand strand) {
+    this.actor = actor;
+    this.strand = strand;
+  }
+
+  void offer(Envelope post) {
+    if (!held && queue.isEmpty() && strand.tryBegin()) {
+      try {
+        actor.open(post);
+      } finally {
+        strand.finish();
+      }
+    } else if ((queue.size() < MAX_POSTS && bytes < MAX_BYTES) || post.opcode == Route.PROBE) {
+      bytes += post.length;
+      add(new Post(post.copy()));
+    } else if (post.call == 0) {
+      strand.loop().incidents().count(FULL, actor);
+    } else {
+      post.length = 0;
+      strand.loop().sendBack(post.turn(Envelope.Kind.OVERFLOW));
+    }
+  }
+
+  void offer(Runnable task) {
+    add(new Task(task));
+  }
+
+  /** Until {@link #release}, mail only queues up. */
+  void hold() {
+    held = true;
+  }
+
+  void release() {
+    held = false;
+    if (actor.isStopped()) {
+      close();
+    }
+    for (int left = queue.size(); left > 0; left--) {
+      strand.run(this::openNext);
+    }
+  }
+
+  /** A waiting handler finishes first, so that its reply goes out ahead of the bounces. */
+  void close() {
+    if (held) {
+      return;
+    }
+    strand.loop().actors.remove(actor.id().value());
+    while (!queue.isEmpty()) {
+      if (queue.remove() instanceof Post(Envelope post)) {
+        strand.loop().bounce(post);
+      }
+    }
+  }
+
+  private void add(Mail mail) {
+    queue.add(mail);
+    if (!held) {
+      strand.run(this::openNext);
+    }
+  }
+
+  private void openNext() {
+    if (held || actor.isStopped() || queue.isEmpty()) {
+      return;
+    }
+    switch (queue.remove()) {
+      case Post(Envelope post) -> {
+        bytes -= post.length;
+        actor.open(post);
+      }
+      case Task(Runnable code) -> code.run();
+    }
+  }
+}

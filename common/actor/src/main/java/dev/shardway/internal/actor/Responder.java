@@ -1,0 +1,58 @@
+package dev.shardway.internal.actor;
+
+import com.google.protobuf.Message;
+import dev.shardway.internal.link.Envelope;
+import dev.shardway.internal.proto.Refused;
+import dev.shardway.internal.wire.MessageType;
+import dev.shardway.proto.ErrorCode;
+
+/** Answers one request. For a message, which has no answer, it does nothing. */
+public final class Responder {
+  private static final byte[] EMPTY = {};
+
+  private final Actor actor;
+  private final long asker;
+  private final long call;
+  private final int opcode;
+
+  Responder(Actor actor, Envelope request) {
+    this.actor = actor;
+    asker = request.sender;
+    call = request.call;
+    opcode = request.opcode;
+  }
+
+  public void reply(Message reply) {
+    if (MessageType.opcodeOf(reply) != opcode + 1) {
+      throw new IllegalArgumentException(
+          MessageType.of(reply.getClass()) + " is not the reply to opcode " + opcode);
+    }
+    answer(Envelope.Kind.REPLY, reply.toByteArray());
+  }
+
+  /** A {@link Refusal} is passed on. Anything else is logged, and its text stays in the log. */
+  public void fail(Throwable error) {
+    Refused.Builder refused = Refused.newBuilder();
+    if (error instanceof Refusal refusal) {
+      refused.setCode(refusal.code()).setMessage(String.valueOf(refusal.getMessage()));
+    } else {
+      actor.loop().incidents().count(ActorLoop.FAILED, "opcode " + opcode + " at " + actor, error);
+      refused.setCode(ErrorCode.CALL_FAILED_VALUE).setMessage("the handler failed");
+    }
+    answer(Envelope.Kind.REFUSAL, refused.build().toByteArray());
+  }
+
+  void acknowledge() {
+    answer(Envelope.Kind.REPLY, EMPTY);
+  }
+
+  private void answer(Envelope.Kind kind, byte[] body) {
+    if (call != 0) {
+      Envelope answer = new Envelope().post(actor.id().value(), opcode + 1, body, body.length);
+      answer.kind = kind;
+      answer.target = asker;
+      answer.call = call;
+      actor.strand().onLoop(() -> actor.loop().sendBack(answer));
+    }
+  }
+}

@@ -1,0 +1,170 @@
+package dev.shardway.internal.actor;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The turn that a group of actors shares, such as a scene and its units: one piece of their code
+ * runs at a time, so it needs no locks. Mostly the event loop has the turn. It lends it to a
+ * virtual thread for code that waits, and meanwhile queues this strand's work and serves other
+ * strands.
+ */
+public final class Strand implements Executor {
+  private final ActorLoop loop;
+  private final ArrayDeque<Runnable> backlog = new ArrayDeque<>(0);
+
+  /** What the borrower asked of the loop, in order. The loop does it when the turn comes back. */
+  private final List<Runnable> outbox = new ArrayList<>(0);
+
+  private volatile @Nullable Borrower borrower;
+  private boolean running;
+
+  public Strand(ActorLoop loop) {
+    this.loop = loop;
+  }
+
+  public ActorLoop loop() {
+    return loop;
+  }
+
+  /** Runs the task with the turn. For any thread. */
+  @Override
+  public void execute(Runnable task) {
+    loop.execute(() -> run(task));
+  }
+
+  /** Runs code that may {@link #await}, once the code that calls this has finished. */
+  public <T> CompletableFuture<T> fork(Supplier<T> body) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    Borrower fiber =
+        new Borrower(
+            () -> {
+              try {
+                result.complete(body.get());
+              } catch (RuntimeException | Error e) {
+                result.completeExceptionally(e);
+              }
+            });
+    onLoop(() -> run(fiber));
+    return result;
+  }
+
+  /** Gives the turn up until the future is done, and throws what it failed with. */
+  public <T extends @Nullable Object> T await(CompletableFuture<T> future) {
+    Borrower self = borrower;
+    if (self == null || self.thread != Thread.currentThread()) {
+      throw new IllegalStateException("only a handler that is registered as waiting may wait");
+    }
+    if (!future.isDone()) {
+      giveBack();
+      future.whenComplete((_, _) -> execute(self));
+      self.turn.acquireUninterruptibly();
+    }
+    try {
+      return future.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  /** Throws unless the calling thread has the turn. */
+  public void checkTurn() {
+    Borrower holder = borrower;
+    if (holder == null
+        ? !loop.eventLoop().inEventLoop()
+        : holder.thread != Thread.currentThread()) {
+      throw new IllegalStateException(
+          Thread.currentThread() + " touched an actor without having its turn");
+    }
+  }
+
+  /** For code that has the turn and needs state that belongs to the loop. */
+  void onLoop(Runnable effect) {
+    if (loop.eventLoop().inEventLoop()) {
+      effect.run();
+    } else {
+      checkTurn();
+      outbox.add(effect);
+    }
+  }
+
+  /** On the loop: runs the task now if the turn is free, or else in its order. */
+  void run(Runnable task) {
+    backlog.add(task);
+    if (!running) {
+      finish();
+    }
+  }
+
+  /** On the loop: takes the turn if nothing is ahead. {@link #finish} must follow. */
+  boolean tryBegin() {
+    if (running || borrower != null) {
+      return false;
+    }
+    running = true;
+    return true;
+  }
+
+  /** Works the backlog off, until it is empty or the turn is lent. */
+  void finish() {
+    running = true;
+    while (borrower == null && !backlog.isEmpty()) {
+      guarded(backlog.remove());
+    }
+    running = false;
+  }
+
+  private void giveBack() {
+    loop.execute(this::takeBack);
+  }
+
+  private void takeBack() {
+    borrower = null;
+    running = true;
+    outbox.forEach(this::guarded);
+    outbox.clear();
+    finish();
+  }
+
+  private void guarded(Runnable task) {
+    try {
+      task.run();
+    } catch (RuntimeException e) {
+      loop.incidents().count(ActorLoop.FAILED, "a task", e);
+    }
+  }
+
+  /** A virtual thread. Running this on the loop lends it the turn. */
+  private final class Borrower implements Runnable {
+    private final Semaphore turn = new Semaphore(0);
+    private final Thread thread;
+
+    Borrower(Runnable body) {
+      thread =
+          Thread.ofVirtual()
+              .name("waiting-handler")
+              .unstarted(
+                  () -> {
+                    body.run();
+                    giveBack();
+                  });
+    }
+
+    @Override
+    public void run() {
+      borrower = this;
+      if (thread.getState() == Thread.State.NEW) {
+        thread.start();
+      } else {
+        turn.release();
+      }
+    }
+  }
+}

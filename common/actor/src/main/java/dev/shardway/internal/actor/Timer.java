@@ -1,0 +1,59 @@
+package dev.shardway.internal.actor;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Code that an actor runs later, in its mailbox's order, unless it has stopped by then. A repeating
+ * timer keeps its beat, and skips the beats that it is too late for.
+ */
+public final class Timer {
+  private final Actor actor;
+  private final Runnable code;
+  private final long period;
+  private long due;
+  private boolean cancelled;
+  private @Nullable Future<?> scheduled;
+
+  Timer(Actor actor, long due, long period, Runnable code) {
+    this.actor = actor;
+    this.due = due;
+    this.period = period;
+    this.code = code;
+  }
+
+  /** Needs the actor's turn. */
+  public void cancel() {
+    cancelled = true;
+    actor.timers.remove(this);
+    actor.strand().onLoop(this::unschedule);
+  }
+
+  void schedule() {
+    ActorLoop loop = actor.loop();
+    scheduled =
+        loop.eventLoop()
+            .schedule(() -> actor.mailbox.offer(this::fire), due - loop.now(), NANOSECONDS);
+  }
+
+  private void unschedule() {
+    if (scheduled != null) {
+      scheduled.cancel(false);
+    }
+  }
+
+  private void fire() {
+    if (cancelled) {
+      return;
+    }
+    if (period == 0) {
+      actor.timers.remove(this);
+    } else {
+      due += period * (1 + Math.max(0, actor.now() - due) / period);
+      schedule();
+    }
+    code.run();
+  }
+}
