@@ -1,0 +1,138 @@
+package dev.shardway.internal.nav;
+
+import java.io.IOException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import org.recast4j.detour.MeshData;
+import org.recast4j.detour.MeshHeader;
+import org.recast4j.detour.Poly;
+import org.recast4j.detour.PolyDetail;
+import org.recast4j.detour.io.MeshDataReader;
+
+/**
+ * Reads a mesh set, as RecastDemo and recast4j save it. recast4j reads the tiles, but allocates
+ * whatever a count asks for and must be told the size of references, so the framing is read here.
+ */
+final class DetourSet {
+  private static final int MAGIC = 'M' << 24 | 'S' << 16 | 'E' << 8 | 'T';
+  private static final int C_VERSION = 1;
+  private static final int JAVA_VERSION = 0x8801;
+  private static final int JAVA_VERSION_WITH_CORNERS = 0x8802;
+  private static final int HEADER_BYTES = 40;
+  private static final int FIRST_COUNT_OFFSET = 24;
+
+  /**
+   * The least bytes of each thing that a tile's header counts, in its order. Links may be absent.
+   */
+  private static final int[] ITEM_BYTES = {16, 12, 0, 10, 12, 4, 16, 36};
+
+  private DetourSet() {}
+
+  static boolean matches(byte[] content) {
+    int magic = content.length < Integer.BYTES ? 0 : ByteBuffer.wrap(content).getInt();
+    return magic == MAGIC || magic == Integer.reverseBytes(MAGIC);
+  }
+
+  static List<Polygon> read(byte[] content) {
+    ByteBuffer in = ByteBuffer.wrap(content);
+    in.order(in.getInt() == MAGIC ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+    try {
+      return readTiles(in);
+    } catch (BufferUnderflowException
+        | IndexOutOfBoundsException
+        | IllegalArgumentException
+        | IOException e) {
+      throw new NavException("the Detour mesh set is cut short or damaged", e);
+    }
+  }
+
+  private static List<Polygon> readTiles(ByteBuffer in) throws IOException {
+    int version = in.getInt();
+    if (version != C_VERSION && version != JAVA_VERSION && version != JAVA_VERSION_WITH_CORNERS) {
+      throw new NavException("Detour mesh sets of version " + version + " are not supported");
+    }
+    int tiles = in.getInt();
+    in.position(HEADER_BYTES);
+    int corners = version == JAVA_VERSION_WITH_CORNERS ? in.getInt() : 6;
+    if (corners < 3 || corners > 32) {
+      throw new IOException(corners + " corners to a polygon");
+    }
+    // Before each tile stand its reference and its size. C pads them if the reference has 64 bits.
+    boolean narrow = tiles > 0 && in.getInt(in.position() + 8) == MeshHeader.DT_NAVMESH_MAGIC;
+    int prefix = narrow ? 8 : version == C_VERSION ? 16 : 12;
+    MeshDataReader reader = new MeshDataReader();
+    List<Polygon> ground = new ArrayList<>();
+    for (int i = 0; i < tiles; i++) {
+      in.position(in.position() + prefix);
+      checkCounts(in);
+      addPolygons(narrow ? reader.read32Bit(in, corners) : reader.read(in, corners), ground);
+      Graph.checkSize(ground.size());
+    }
+    return ground;
+  }
+
+  private static void checkCounts(ByteBuffer in) throws IOException {
+    if (in.getInt(in.position()) != MeshHeader.DT_NAVMESH_MAGIC) {
+      throw new IOException("no tile at byte " + in.position());
+    }
+    long bytes = 0;
+    for (int i = 0; i < ITEM_BYTES.length; i++) {
+      int count = in.getInt(in.position() + FIRST_COUNT_OFFSET + i * Integer.BYTES);
+      bytes += Integer.toUnsignedLong(count) * ITEM_BYTES[i];
+      if (count < 0 || bytes > in.remaining()) {
+        throw new IOException("the tile at byte " + in.position() + " outgrows the file");
+      }
+    }
+    Graph.checkSize(in.getInt(in.position() + FIRST_COUNT_OFFSET));
+  }
+
+  private static void addPolygons(MeshData tile, List<Polygon> ground) throws IOException {
+    int unusedTriangles = tile.header.detailTriCount;
+    for (Poly poly : tile.polys) {
+      if (poly.getType() != Poly.DT_POLYTYPE_GROUND || poly.flags == 0) {
+        continue;
+      }
+      if (poly.vertCount < 3) {
+        throw new IOException("a polygon of " + poly.vertCount + " corners");
+      }
+      List<Point> outline = new ArrayList<>();
+      for (int i = 0; i < poly.vertCount; i++) {
+        outline.add(point(tile.verts, poly.verts[i]));
+      }
+      List<Triangle> relief = List.of();
+      if (poly.index < tile.detailMeshes.length) {
+        PolyDetail detail = tile.detailMeshes[poly.index];
+        unusedTriangles -= detail.triCount;
+        if (unusedTriangles < 0) {
+          throw new IOException("polygons share detail triangles");
+        }
+        List<Point> points = new ArrayList<>(outline);
+        for (int i = 0; i < detail.vertCount; i++) {
+          points.add(point(tile.detailVerts, detail.vertBase + i));
+        }
+        relief = triangles(points, tile.detailTris, detail.triBase, detail.triCount);
+      }
+      ground.add(new Polygon(outline, relief));
+    }
+  }
+
+  static Point point(float[] coordinates, int index) {
+    return new Point(
+        coordinates[3 * index], coordinates[3 * index + 1], coordinates[3 * index + 2]);
+  }
+
+  /** Recast and Detour store a detail triangle as three indices and a word of flags. */
+  static List<Triangle> triangles(List<Point> points, int[] words, int first, int count) {
+    List<Triangle> triangles = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      int at = 4 * (first + i);
+      triangles.add(
+          new Triangle(
+              points.get(words[at]), points.get(words[at + 1]), points.get(words[at + 2])));
+    }
+    return triangles;
+  }
+}

@@ -1,0 +1,132 @@
+package dev.shardway.internal.nav;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.StringTokenizer;
+
+/** Reads the vertices and faces of a Wavefront .obj, and passes over all else. */
+final class ObjReader {
+  private static final int MAX_VERTICES = 4_000_000;
+  private static final int MAX_TRIANGLES = 4_000_000;
+  private static final int MAX_CORNERS = 4096;
+
+  private final List<Point> vertices = new ArrayList<>();
+  private final List<Triangle> triangles = new ArrayList<>();
+  private final Triangulator triangulator = new Triangulator();
+
+  private ObjReader() {}
+
+  static List<Triangle> read(byte[] content) {
+    String text = decode(content);
+    ObjReader reader = new ObjReader();
+    if (text.indexOf('\0') < 0 || text.indexOf('\0') == text.length() - 1) {
+      reader.readLines(text.lines().iterator());
+    }
+    if (reader.triangles.isEmpty()) {
+      throw new NavException(
+          reader.vertices.isEmpty()
+              ? "it is not a Wavefront .obj, a Detour mesh set or an A* Pathfinding graph"
+              : "it has vertices but no faces");
+    }
+    return reader.triangles;
+  }
+
+  /** Only ASCII matters, so names and comments may be in any encoding that extends it. */
+  private static String decode(byte[] content) {
+    String text = new String(content, ISO_8859_1);
+    if (text.startsWith("\377\376") || text.startsWith("\376\377")) {
+      return new String(content, UTF_16);
+    }
+    return text.startsWith("\357\273\277") ? text.substring(3) : text;
+  }
+
+  private void readLines(Iterator<String> lines) {
+    StringBuilder statement = new StringBuilder();
+    for (int number = 1; lines.hasNext(); number++) {
+      String line = lines.next();
+      int comment = line.indexOf('#');
+      statement.append((comment < 0 ? line : line.substring(0, comment)).trim());
+      int last = statement.length() - 1;
+      // Other statements may end in a Windows path's backslash, and are not needed anyway.
+      if (last > 0 && statement.charAt(last) == '\\' && "vf".indexOf(statement.charAt(0)) >= 0) {
+        statement.setCharAt(last, ' ');
+        if (lines.hasNext()) {
+          continue;
+        }
+      }
+      try {
+        readStatement(new StringTokenizer(statement.toString()));
+      } catch (NavException e) {
+        throw new NavException("line " + number + ": " + e.getMessage(), e);
+      }
+      statement.setLength(0);
+    }
+  }
+
+  private void readStatement(StringTokenizer words) {
+    String keyword = words.hasMoreTokens() ? words.nextToken() : "";
+    if (keyword.equals("v")) {
+      vertices.add(new Point(coordinate(words), coordinate(words), coordinate(words)));
+      checkCount(vertices.size(), MAX_VERTICES, "vertices");
+    } else if (keyword.equals("f")) {
+      List<Point> corners = new ArrayList<>();
+      while (words.hasMoreTokens()) {
+        corners.add(vertex(words.nextToken()));
+        checkCount(corners.size(), MAX_CORNERS, "corners to a face");
+      }
+      if (corners.size() < 3) {
+        throw new NavException("a face needs three corners");
+      }
+      triangulator.split(corners, triangles);
+      checkCount(triangles.size(), MAX_TRIANGLES, "triangles");
+    }
+  }
+
+  private static void checkCount(int count, int limit, String things) {
+    if (count > limit) {
+      throw new NavException("over " + limit + " " + things);
+    }
+  }
+
+  private static float coordinate(StringTokenizer words) {
+    if (!words.hasMoreTokens()) {
+      throw new NavException("a vertex needs three coordinates");
+    }
+    String word = words.nextToken();
+    try {
+      // Unity's export scripts write the decimal comma of the user's locale.
+      float value = Float.parseFloat(word.replace(',', '.'));
+      if (Math.abs(value) <= Bounds.MAX_COORDINATE) {
+        return value;
+      }
+    } catch (NumberFormatException e) {
+      throw new NavException(quote(word) + " is not a number", e);
+    }
+    throw new NavException(
+        quote(word) + " is not within " + Bounds.MAX_COORDINATE + " m of the origin");
+  }
+
+  private Point vertex(String word) {
+    int slash = word.indexOf('/');
+    int number;
+    try {
+      number = Integer.parseInt(slash < 0 ? word : word.substring(0, slash));
+    } catch (NumberFormatException e) {
+      throw new NavException(quote(word) + " is not the number of a vertex", e);
+    }
+    int index = number < 0 ? vertices.size() + number : number - 1;
+    if (index < 0 || index >= vertices.size()) {
+      throw new NavException(
+          "a face uses vertex %s, but %s come before it".formatted(number, vertices.size()));
+    }
+    return vertices.get(index);
+  }
+
+  private static String quote(String word) {
+    return "'" + word.substring(0, Math.min(word.length(), 40)).replaceAll("[^ -~]", "?") + "'";
+  }
+}

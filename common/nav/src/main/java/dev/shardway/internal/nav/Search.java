@@ -1,0 +1,129 @@
+package dev.shardway.internal.nav;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A* over portals. A step remembers its last turn and the part of its portal that can be seen from
+ * there, so it costs what the taut line costs. Costs between the middles of edges would choose the
+ * wrong side of an obstacle where polygons are large.
+ */
+final class Search {
+  /** Walked {@code cost} metres to {@code turn}, which sees the portal from left to right. */
+  private record Step(
+      @Nullable Step previous,
+      Portal portal,
+      Point turn,
+      double cost,
+      Point left,
+      Point right,
+      double estimate) {}
+
+  private final Graph graph;
+  private final Marks done;
+  private final PriorityQueue<Step> open =
+      new PriorityQueue<>((a, b) -> Double.compare(a.estimate, b.estimate));
+
+  Search(Graph graph) {
+    this.graph = graph;
+    done = new Marks(graph.portalCount());
+  }
+
+  /** Sets {@code corridor} to the way to the goal, or to the nearest spot met. Returns its end. */
+  Spot run(Spot start, Spot goal, List<Portal> corridor) {
+    Point target = goal.point();
+    done.clear();
+    for (Portal exit : graph.exits(start.polygon())) {
+      add(null, exit, start.point(), 0, exit.left(), exit.right(), target);
+    }
+    Step best = null;
+    Spot end = new Spot(start.polygon(), graph.polygon(start.polygon()).closestTo(target));
+    int steps = 0;
+    while (end.polygon() != goal.polygon() && steps < Pathfinder.MAX_STEPS && !open.isEmpty()) {
+      Step step = open.remove();
+      if (!done.add(step.portal.id())) {
+        continue;
+      }
+      steps++;
+      int index = step.portal.to();
+      Polygon polygon = graph.polygon(index);
+      float gap = end.point().distance(target);
+      if (index == goal.polygon() || polygon.bounds().gapTo(target) < gap) {
+        Point closest = polygon.closestTo(target);
+        if (index == goal.polygon() || closest.distance(target) < gap) {
+          best = step;
+          end = new Spot(index, closest);
+        }
+      }
+      for (Portal exit : graph.exits(index)) {
+        if (exit.to() != step.portal.from() && !done.has(exit.id())) {
+          advance(step, exit, target);
+        }
+      }
+    }
+    open.clear();
+    corridor.clear();
+    for (Step step = best; step != null; step = step.previous) {
+      corridor.add(step.portal);
+    }
+    Collections.reverse(corridor);
+    return end;
+  }
+
+  private void advance(Step step, Portal exit, Point target) {
+    Point turn = step.turn;
+    Point left = exit.left();
+    Point right = exit.right();
+    if (step.portal.touches(turn)) {
+      add(step, exit, turn, step.cost, left, right, target);
+      return;
+    }
+    double leftPastLeft = Plan.side(turn, step.left, left);
+    double rightPastLeft = Plan.side(turn, step.left, right);
+    double leftPastRight = -Plan.side(turn, step.right, left);
+    double rightPastRight = -Plan.side(turn, step.right, right);
+    boolean hiddenLeft = leftPastLeft >= 0 && rightPastLeft >= 0;
+    boolean hiddenRight = leftPastRight >= 0 && rightPastRight >= 0;
+    if (hiddenLeft || hiddenRight) {
+      boolean leftIsNearer = Plan.distance(turn, step.left) < Plan.distance(turn, step.right);
+      Point next = hiddenLeft && (!hiddenRight || leftIsNearer) ? step.left : step.right;
+      add(step, exit, next, step.cost + Plan.distance(turn, next), left, right, target);
+      return;
+    }
+    add(
+        step,
+        exit,
+        turn,
+        step.cost,
+        leftPastLeft > 0
+            ? left.towards(right, leftPastLeft / (leftPastLeft - rightPastLeft))
+            : left,
+        rightPastRight > 0
+            ? right.towards(left, rightPastRight / (rightPastRight - leftPastRight))
+            : right,
+        target);
+  }
+
+  private void add(
+      @Nullable Step previous,
+      Portal portal,
+      Point turn,
+      double cost,
+      Point left,
+      Point right,
+      Point target) {
+    double estimate = cost + shortestThrough(turn, left, right, target);
+    open.add(new Step(previous, portal, turn, cost, left, right, estimate));
+  }
+
+  /** The length of the shortest way from one point to another that touches the segment. */
+  private static double shortestThrough(Point from, Point left, Point right, Point to) {
+    double fromOff = Math.abs(Plan.side(left, right, from));
+    double toOff = Math.abs(Plan.side(left, right, to));
+    double share = fromOff == 0 ? 0 : fromOff / (fromOff + toOff);
+    Point via = left.towards(right, Plan.closestFraction(left, right, from.towards(to, share)));
+    return Plan.distance(from, via) + Plan.distance(via, to);
+  }
+}
