@@ -11,6 +11,10 @@
   <artifactId>shardway-launcher</artifactId>
   <description>The command line and the distribution.</description>
 
+  <properties>
+    <archive.skip>false</archive.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.shardway</groupId>
@@ -67,4 +71,71 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <mainClass>dev.shardway.internal.launcher.Shardway</mainClass>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              <addClasspath>true</addClasspath>
+              <!-- The same names as in src/assembly/contents.xml. -->
+              <classpathLayoutType>custom</classpathLayoutType>
+              <customClasspathLayout>$${artifact.groupId}.$${artifact.artifactId}-$${artifact.baseVersion}$${dashClassifier?}.jar</customClasspathLayout>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <configuration>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
+        </configuration>
+        <executions>
+          <!-- target/distribution, which the shardway script and the end-to-end tests run. -->
+          <execution>
+            <id>folder</id>
+            <phase>package</phase>
+            <goals><goal>single</goal></goals>
+            <configuration>
+              <finalName>distribution</finalName>
+              <formats><format>dir</format></formats>
+              <descriptors><descriptor>src/assembly/distribution.xml</descriptor></descriptors>
+            </configuration>
+          </execution>
+          <execution>
+            <id>archive</id>
+            <phase>package</phase>
+            <goals><goal>single</goal></goals>
+            <configuration>
+              <finalName>shardway-${project.version}</finalName>
+              <formats><format>tar.gz</format></formats>
+              <descriptors><descriptor>src/assembly/archive.xml</descriptor></descriptors>
+              <skipAssembly>${archive.skip}</skipAssembly>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <shardway.distribution>${project.build.directory}/distribution</shardway.distribution>
+            <shardway.archive>${project.build.directory}/shardway-${project.version}.tar.gz</shardway.archive>
+            <shardway.version>${project.version}</shardway.version>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals><goal>integration-test</goal><goal>verify</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -10,6 +10,7 @@ import picocli.CommandLine.ScopeType;
     name = "shardway",
     description = "A sharded MMO server cluster.",
     mixinStandardHelpOptions = true,
+    versionProvider = Shardway.Version.class,
     scope = ScopeType.INHERIT,
     subcommands = {ConfigCommand.class, NavCommand.class, PakCommand.class, PatchCommand.class})
 public final class Shardway {
@@ -29,5 +30,13 @@ public final class Shardway {
               command.getErr().println("shardway: " + message);
               return 1;
             });
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Shardway.class.getPackage().getImplementationVersion();
+      return new String[] {"shardway " + Objects.requireNonNullElse(version, "(not packaged)")};
+    }
   }
 }
