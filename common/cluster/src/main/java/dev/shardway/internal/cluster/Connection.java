@@ -1,0 +1,141 @@
+package dev.shardway.internal.cluster;
+
+import static org.apache.zookeeper.ZooDefs.Ids.OPEN_ACL_UNSAFE;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.curator.utils.ZKPaths;
+import org.apache.zookeeper.AddWatchMode;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.KeeperException.BadVersionException;
+import org.apache.zookeeper.KeeperException.NoNodeException;
+import org.apache.zookeeper.KeeperException.NodeExistsException;
+import org.apache.zookeeper.Op;
+import org.apache.zookeeper.Watcher;
+import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.data.Stat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One unbroken stretch of contact with ZooKeeper, within one session. Its operations block, and are
+ * never retried on a later session. Paths are relative to the cluster's root.
+ */
+final class Connection {
+  private static final String SESSIONS = "sessions";
+
+  private final ZooKeeper zooKeeper;
+  private final String root;
+  private final long graceEnds;
+  private volatile boolean broken;
+
+  Connection(ZooKeeper zooKeeper, String root, Duration grace) {
+    this.zooKeeper = zooKeeper;
+    this.root = root + "/";
+    this.graceEnds = System.nanoTime() + grace.toNanos();
+  }
+
+  void markBroken() {
+    broken = true;
+  }
+
+  /** Whether the absence of a node may be believed: its owner has had time to put it back. */
+  boolean isSettled() {
+    return !broken && zooKeeper.getState().isConnected() && System.nanoTime() - graceEnds >= 0;
+  }
+
+  /** Comes before any other operation. */
+  void open() throws KeeperException, InterruptedException {
+    ZKPaths.mkdirs(zooKeeper, root + SESSIONS);
+    String marker = marker(zooKeeper.getSessionId());
+    catchUp();
+    if (zooKeeper.exists(marker, false) == null) {
+      zooKeeper.create(marker, new byte[0], OPEN_ACL_UNSAFE, CreateMode.EPHEMERAL);
+    }
+  }
+
+  /** Watches everything in a folder, and returns the names in it. */
+  List<String> watch(String folder, Watcher watcher) throws KeeperException, InterruptedException {
+    ZKPaths.mkdirs(zooKeeper, root + folder);
+    zooKeeper.addWatch(root + folder, watcher, AddWatchMode.PERSISTENT_RECURSIVE);
+    return zooKeeper.getChildren(root + folder, false);
+  }
+
+  byte @Nullable [] read(String path) throws KeeperException, InterruptedException {
+    return read(path, new Stat());
+  }
+
+  private byte @Nullable [] read(String path, Stat stat)
+      throws KeeperException, InterruptedException {
+    try {
+      byte[] data = zooKeeper.getData(root + path, false, stat);
+      return data == null ? new byte[0] : data;
+    } catch (NoNodeException _) {
+      return null;
+    }
+  }
+
+  /** Whether the node is absent at the ensemble's leader, and that may be believed. */
+  boolean isGone(String path) throws KeeperException, InterruptedException {
+    if (!isSettled()) {
+      return false;
+    }
+    catchUp();
+    return read(path) == null && isSettled();
+  }
+
+  /**
+   * Makes the path an ephemeral node of this session, unless it holds content that is not ours. A
+   * node of our former session is replaced in one transaction, so nobody finds it absent.
+   */
+  boolean hold(String path, byte[] data, Predicate<byte[]> isOurs)
+      throws KeeperException, InterruptedException {
+    Op create = Op.create(root + path, data, OPEN_ACL_UNSAFE, CreateMode.EPHEMERAL);
+    Stat stat = new Stat();
+    byte[] found = read(path, stat);
+    try {
+      if (found == null) {
+        zooKeeper.multi(List.of(create));
+      } else if (!isOurs.test(found)) {
+        return false;
+      } else if (stat.getEphemeralOwner() != zooKeeper.getSessionId()) {
+        zooKeeper.multi(List.of(ownerLives(stat), Op.delete(root + path, -1), create));
+      } else if (!Arrays.equals(found, data)) {
+        zooKeeper.setData(root + path, data, stat.getVersion());
+      }
+      return true;
+    } catch (NodeExistsException | NoNodeException | BadVersionException e) {
+      if (Arrays.equals(found, read(path))) {
+        throw e;
+      }
+      return hold(path, data, isOurs);
+    }
+  }
+
+  /** Deletes the node if its content is ours. */
+  void drop(String path, Predicate<byte[]> isOurs) throws KeeperException, InterruptedException {
+    Stat stat = new Stat();
+    byte[] found = read(path, stat);
+    if (found != null && isOurs.test(found)) {
+      zooKeeper.multi(List.of(ownerLives(stat), Op.delete(root + path, -1)));
+    }
+  }
+
+  /**
+   * Guards a delete. Between our read and our delete, our former session may expire and a rival may
+   * create the node anew, with the same version. The session's marker is gone by then.
+   */
+  private Op ownerLives(Stat node) {
+    return Op.check(marker(node.getEphemeralOwner()), -1);
+  }
+
+  private String marker(long session) {
+    return root + SESSIONS + "/" + Long.toHexString(session);
+  }
+
+  private void catchUp() throws KeeperException, InterruptedException {
+    zooKeeper.sync(root + SESSIONS);
+  }
+}

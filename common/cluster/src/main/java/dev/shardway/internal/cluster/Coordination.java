@@ -1,0 +1,61 @@
+package dev.shardway.internal.cluster;
+
+import dev.shardway.internal.config.CoordinatorConfig;
+import org.apache.zookeeper.KeeperException;
+
+/** One process's tie to the cluster's ZooKeeper. */
+public final class Coordination implements AutoCloseable {
+  private final Session session;
+  private final Membership membership;
+  private final Claims claims;
+
+  private Coordination(String clusterName, CoordinatorConfig config) {
+    session = new Session(clusterName, config, new Rounds());
+    membership = new Membership(session);
+    claims = new Claims(session);
+  }
+
+  /** Returns at once, and keeps trying to reach ZooKeeper until it is closed. */
+  public static Coordination connect(String clusterName, CoordinatorConfig config) {
+    Coordination coordination = new Coordination(clusterName, config);
+    coordination.session.start();
+    return coordination;
+  }
+
+  public Membership membership() {
+    return membership;
+  }
+
+  public Claims claims() {
+    return claims;
+  }
+
+  /**
+   * Ends the session, which removes this process's nodes. Blocks for up to 5 s, and not at all when
+   * ZooKeeper is known to be unreachable: the nodes then expire by themselves.
+   */
+  @Override
+  public void close() {
+    session.close();
+    membership.closed();
+    claims.closed();
+  }
+
+  private final class Rounds implements Session.Work {
+    @Override
+    public void reconcile(Connection connection, boolean fresh)
+        throws KeeperException, InterruptedException {
+      if (fresh) {
+        // So that whoever waits for registration finds both caches loaded.
+        claims.load(connection);
+      }
+      membership.reconcile(connection, fresh);
+      claims.reconcile(connection, fresh);
+    }
+
+    @Override
+    public void whileAway() {
+      membership.refuseQuestions();
+    }
+  }
+}

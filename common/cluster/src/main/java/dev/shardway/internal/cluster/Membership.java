@@ -1,0 +1,162 @@
+package dev.shardway.internal.cluster;
+
+import dev.shardway.internal.config.Role;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
+import org.apache.zookeeper.KeeperException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The processes of the cluster. Look-ups answer from a cache, in the order of incarnations. The
+ * cache loses nobody during an outage of ZooKeeper, or in the grace period after one.
+ */
+public final class Membership {
+  private record Question(int incarnation, CompletableFuture<Boolean> answer) {}
+
+  private record Snapshot(
+      List<Member> all, Map<Role, List<Member>> byRole, Map<Integer, Member> byIncarnation) {
+    static Snapshot of(List<Member> members) {
+      List<Member> all =
+          members.stream().sorted(Comparator.comparingInt(Member::incarnation)).toList();
+      return new Snapshot(
+          all,
+          all.stream()
+              .collect(Collectors.groupingBy(Member::role, Collectors.toUnmodifiableList())),
+          all.stream().collect(Collectors.toMap(Member::incarnation, m -> m, (first, _) -> first)));
+    }
+  }
+
+  private final Session session;
+  private final Mirror<Member> mirror;
+  private final Queue<Question> questions = new ConcurrentLinkedQueue<>();
+  private final CompletableFuture<Void> loaded = new CompletableFuture<>();
+  private final CompletableFuture<Void> registered = new CompletableFuture<>();
+  private final Listeners<Runnable> changeListeners = new Listeners<>();
+  private final Listeners<IntConsumer> leaveListeners = new Listeners<>();
+  private volatile Snapshot snapshot = Snapshot.of(List.of());
+  private volatile @Nullable Member wanted;
+  private @Nullable Member written;
+
+  Membership(Session session) {
+    this.session = session;
+    this.mirror = new Mirror<>("members", MemberJson::decode, session::wake);
+  }
+
+  /** Creates or updates this process's node, and keeps it there. The latest call wins. */
+  public void publish(Member self) {
+    Member former = wanted;
+    if (former != null && former.incarnation() != self.incarnation()) {
+      throw new IllegalArgumentException(
+          "this process is already published as incarnation " + former.incarnation());
+    }
+    wanted = self;
+    session.wake();
+  }
+
+  /** Completes once this process is visible in ZooKeeper and in the loaded cache. */
+  public CompletableFuture<Void> registered() {
+    return registered.copy();
+  }
+
+  /** Completes once the cache has its first load, also if nothing is published. */
+  public CompletableFuture<Void> loaded() {
+    return loaded.copy();
+  }
+
+  public List<Member> members() {
+    return snapshot.all();
+  }
+
+  public List<Member> members(Role role) {
+    return snapshot.byRole().getOrDefault(role, List.of());
+  }
+
+  public Optional<Member> find(int incarnation) {
+    return Optional.ofNullable(snapshot.byIncarnation().get(incarnation));
+  }
+
+  /** Tells of each later change to the cache. */
+  public void onChange(Runnable listener) {
+    changeListeners.add(listener);
+  }
+
+  /**
+   * Asks ZooKeeper itself whether an incarnation is gone, which is the only licence to take what it
+   * owned. The answer is false while disconnected and in the grace period.
+   */
+  public CompletableFuture<Boolean> hasLeft(int incarnation) {
+    Question question = new Question(incarnation, new CompletableFuture<>());
+    // Queued before the check, so that closing cannot miss it.
+    questions.add(question);
+    if (session.isSettled()) {
+      session.wake();
+    } else {
+      questions.remove(question);
+      question.answer().complete(false);
+    }
+    return question.answer();
+  }
+
+  /**
+   * Tells once of each cached member that has left in the sense of {@link #hasLeft}. A process that
+   * was only paused may register again afterwards, and is then a member like any other.
+   */
+  public void onLeft(IntConsumer listener) {
+    leaveListeners.add(listener);
+  }
+
+  void reconcile(Connection connection, boolean fresh)
+      throws KeeperException, InterruptedException {
+    mirror.refresh(connection, fresh);
+    Member self = wanted;
+    if (self != null) {
+      String name = Integer.toString(self.incarnation());
+      if (fresh || !self.equals(written) || !mirror.isPresent(name)) {
+        connection.hold(mirror.path(name), MemberJson.encode(self), _ -> true);
+        written = self;
+        mirror.touch(name);
+        mirror.refresh(connection, false);
+      }
+    }
+    mirror.sweep(connection);
+    mirror.report(
+        members -> {
+          snapshot = Snapshot.of(members);
+          changeListeners.tell(Runnable::run);
+        },
+        gone -> leaveListeners.tell(listener -> listener.accept(gone.incarnation())));
+    loaded.complete(null);
+    if (self != null) {
+      registered.complete(null);
+    }
+    answerQuestions(connection);
+  }
+
+  private void answerQuestions(Connection connection) throws KeeperException, InterruptedException {
+    for (Question question : List.copyOf(questions)) {
+      boolean gone = connection.isGone(mirror.path(Integer.toString(question.incarnation())));
+      questions.remove(question);
+      question.answer().complete(gone);
+    }
+  }
+
+  void refuseQuestions() {
+    for (Question question; (question = questions.poll()) != null; ) {
+      question.answer().complete(false);
+    }
+  }
+
+  void closed() {
+    refuseQuestions();
+    var reason = new IllegalStateException("closed before ZooKeeper was reached");
+    loaded.completeExceptionally(reason);
+    registered.completeExceptionally(reason);
+  }
+}

@@ -1,0 +1,177 @@
+package dev.shardway.internal.cluster;
+
+import dev.shardway.internal.config.CoordinatorConfig;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.framework.state.ConnectionState;
+import org.apache.curator.retry.RetryNTimes;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.client.ZKClientConfig;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps a process connected, and runs the thread that brings ZooKeeper in line with what the
+ * process wants. Nothing is retried piecemeal: a round that fails is simply followed by another.
+ */
+final class Session {
+  private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+  private static final long ROUND_MILLIS = 100;
+  private static final Duration WARN_AFTER = Duration.ofSeconds(2);
+  private static final Duration CLOSE_WAIT = Duration.ofSeconds(5);
+
+  /** What the thread does. */
+  interface Work {
+    /** One round. {@code fresh} is true until a round has succeeded on this connection. */
+    void reconcile(Connection connection, boolean fresh)
+        throws KeeperException, InterruptedException;
+
+    /** Answers whoever should not wait for ZooKeeper to return. */
+    void whileAway();
+  }
+
+  private final String root;
+  private final CoordinatorConfig config;
+  private final Semaphore wakeUps = new Semaphore(0);
+  private final long started = System.nanoTime();
+  private final Thread thread;
+  private volatile @Nullable Connection connection;
+  private volatile boolean closed;
+  private volatile boolean connectedOnce;
+
+  // The thread's own.
+  private @Nullable Connection reconciled;
+  private long lastSuccess = started;
+  private boolean warned;
+
+  Session(String clusterName, CoordinatorConfig config, Work work) {
+    this.root = "/shardway/" + NodeNames.of(clusterName);
+    this.config = config;
+    this.thread = Thread.ofPlatform().name("coordination").daemon().unstarted(() -> run(work));
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  /** Asks for a round soon. */
+  void wake() {
+    wakeUps.release();
+  }
+
+  boolean isSettled() {
+    Connection current = connection;
+    return !closed && current != null && current.isSettled();
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  boolean hasEverConnected() {
+    return connectedOnce;
+  }
+
+  void close() {
+    closed = true;
+    wake();
+    try {
+      if (connection != null) {
+        thread.join(CLOSE_WAIT);
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void run(Work work) {
+    try (CuratorFramework curator = newCurator()) {
+      curator.getConnectionStateListenable().addListener(this::stateChanged);
+      curator.start();
+      while (!closed) {
+        round(work);
+        wakeUps.tryAcquire(ROUND_MILLIS, TimeUnit.MILLISECONDS);
+        wakeUps.drainPermits();
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private CuratorFramework newCurator() {
+    ZKClientConfig client = new ZKClientConfig();
+    // Left on, it makes a reverse DNS look-up before each attempt to connect.
+    client.setProperty(ZKClientConfig.ENABLE_CLIENT_SASL_KEY, "false");
+    int timeout = (int) config.sessionTimeout().toMillis();
+    return CuratorFrameworkFactory.builder()
+        .connectString(config.connect())
+        .sessionTimeoutMs(timeout)
+        .connectionTimeoutMs(timeout)
+        .retryPolicy(new RetryNTimes(0, 0))
+        .ensembleTracker(false)
+        .zkClientConfig(client)
+        .build();
+  }
+
+  private void stateChanged(CuratorFramework curator, ConnectionState state) {
+    Connection former = connection;
+    connection = null;
+    if (former != null) {
+      former.markBroken();
+    }
+    if (state.isConnected()) {
+      // Whoever waited longer than a session lasts has met an outage, in which others lost theirs.
+      boolean outage = connectedOnce || since(started).compareTo(config.sessionTimeout()) > 0;
+      connection = new Connection(handle(curator), root, outage ? config.grace() : Duration.ZERO);
+      connectedOnce = true;
+    }
+    wake();
+  }
+
+  private static ZooKeeper handle(CuratorFramework curator) {
+    try {
+      return curator.getZookeeperClient().getZooKeeper();
+    } catch (Exception e) {
+      throw new IllegalStateException("Curator is connected but has no ZooKeeper client", e);
+    }
+  }
+
+  private void round(Work work) throws InterruptedException {
+    Connection current = connection;
+    String problem = "is unreachable";
+    if (current != null) {
+      try {
+        boolean fresh = current != reconciled;
+        if (fresh) {
+          current.open();
+        }
+        work.reconcile(current, fresh);
+        reconciled = current;
+        lastSuccess = System.nanoTime();
+        if (warned) {
+          warned = false;
+          LOG.info("Connected to ZooKeeper at {}", config.connect());
+        }
+        return;
+      } catch (KeeperException | RuntimeException e) {
+        LOG.debug("A round with ZooKeeper failed", e);
+        problem = "fails with " + e;
+        reconciled = null;
+      }
+    }
+    work.whileAway();
+    if (!warned && since(lastSuccess).compareTo(WARN_AFTER) > 0) {
+      warned = true;
+      LOG.warn("ZooKeeper at {} {}; still trying", config.connect(), problem);
+    }
+  }
+
+  private static Duration since(long nanoTime) {
+    return Duration.ofNanos(System.nanoTime() - nanoTime);
+  }
+}
