@@ -31,5 +31,12 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- The driver's annotations refer to these, and javac warns without them. -->
+    <dependency>
+      <groupId>com.google.code.findbugs</groupId>
+      <artifactId>jsr305</artifactId>
+      <version>3.0.2</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

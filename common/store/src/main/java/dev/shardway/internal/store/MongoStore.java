@@ -1,0 +1,237 @@
+package dev.shardway.internal.store;
+
+import com.mongodb.ConnectionString;
+import com.mongodb.ErrorCategory;
+import com.mongodb.MongoClientSettings;
+import com.mongodb.MongoException;
+import com.mongodb.MongoNamespace;
+import com.mongodb.MongoSecurityException;
+import com.mongodb.MongoTimeoutException;
+import com.mongodb.MongoWriteException;
+import com.mongodb.ReadConcern;
+import com.mongodb.ReadPreference;
+import com.mongodb.WriteConcern;
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.FindOneAndUpdateOptions;
+import com.mongodb.client.model.ReturnDocument;
+import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.Updates;
+import com.mongodb.connection.ServerDescription;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.BsonString;
+import org.bson.conversions.Bson;
+
+/** The store in a MongoDB replica set. */
+final class MongoStore implements Store {
+  /** No key can name it, since a key's collection starts with a letter. */
+  private static final String COUNTERS = "__counters";
+
+  private final MongoClient client;
+  private final MongoDatabase database;
+  private final String name;
+  private volatile boolean hasBulkWrite;
+
+  private MongoStore(ConnectionString uri) {
+    String databaseName = Objects.requireNonNullElse(uri.getDatabase(), "shardway");
+    MongoNamespace.checkDatabaseNameValidity(databaseName);
+    name = "MongoDB at " + String.join(",", uri.getHosts());
+    client = MongoClients.create(settings(uri));
+    database = client.getDatabase(databaseName);
+  }
+
+  /** The URI may change the timeouts, but not what fencing and durability rest on. */
+  private static MongoClientSettings settings(ConnectionString uri) {
+    return MongoClientSettings.builder()
+        .applicationName("shardway")
+        .timeout(Stores.TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+        .applyToClusterSettings(cluster -> cluster.serverSelectionTimeout(5, TimeUnit.SECONDS))
+        .applyConnectionString(uri)
+        .writeConcern(WriteConcern.MAJORITY.withJournal(true))
+        .readConcern(ReadConcern.MAJORITY)
+        .readPreference(ReadPreference.primary())
+        .build();
+  }
+
+  static MongoStore open(String uri) {
+    MongoStore store;
+    try {
+      store = new MongoStore(new ConnectionString(uri));
+    } catch (IllegalArgumentException _) {
+      // The driver's message may quote a part of the password.
+      throw new StoreException(
+          "the MongoDB URI is malformed; expected"
+              + " mongodb://USER:PASSWORD@HOST:PORT/DATABASE?OPTIONS, with special characters of"
+              + " the user and password percent-encoded");
+    } catch (MongoException e) {
+      throw new StoreException("cannot look up the MongoDB servers: " + e.getMessage());
+    }
+    try {
+      store.hasBulkWrite = store.call(store::greet) >= MongoBulk.WIRE_VERSION;
+      return store;
+    } catch (StoreException e) {
+      store.close();
+      throw e;
+    }
+  }
+
+  /** Checks that the server can do the job, and returns its wire version. */
+  private int greet() {
+    BsonDocument hello =
+        database.runCommand(new BsonDocument("hello", new BsonInt32(1)), BsonDocument.class);
+    boolean router = new BsonString("isdbgrid").equals(hello.get("msg"));
+    if (!hello.containsKey("setName") && !router) {
+      throw new StoreException(
+          name
+              + " is not in a replica set, which transactions need. One member will do: start"
+              + " mongod with --replSet rs0, then run rs.initiate() once in mongosh");
+    }
+    // Unlike hello, a read needs the rights that the cluster will need.
+    collection(COUNTERS).find().first();
+    return hello.getNumber("maxWireVersion").intValue();
+  }
+
+  @Override
+  public Optional<Document> read(Key key) {
+    return call(() ->
+            Optional.ofNullable(collection(key.collection()).find(Filters.eq(key.id())).first()))
+        .map(stored -> MongoForm.document(key.collection(), stored));
+  }
+
+  @Override
+  public void scan(String collection, Consumer<Document> visitor) {
+    List<Document> page = page(collection, Filters.empty());
+    while (!page.isEmpty()) {
+      page.forEach(visitor);
+      page = page(collection, Filters.gt("_id", page.getLast().key().id()));
+    }
+  }
+
+  private List<Document> page(String collection, Bson filter) {
+    return call(
+        () ->
+            collection(collection)
+                .find(filter)
+                .sort(Sorts.ascending("_id"))
+                .limit(Stores.PAGE)
+                .map(stored -> MongoForm.document(collection, stored))
+                .into(new ArrayList<>()));
+  }
+
+  @Override
+  public boolean commit(List<Write> writes) {
+    List<Write> encoded = Bodies.encode(writes);
+    return call(
+        () -> {
+          try (ClientSession session = client.startSession()) {
+            return encoded.size() == 1
+                ? apply(session, encoded.getFirst())
+                : session.withTransaction(() -> applyAll(session, encoded));
+          }
+        });
+  }
+
+  private boolean applyAll(ClientSession session, List<Write> writes) {
+    for (Write write : writes) {
+      if (!apply(session, write)) {
+        session.abortTransaction();
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean apply(ClientSession session, Write write) {
+    MongoCollection<BsonDocument> collection = collection(write.document().key().collection());
+    try {
+      return switch (write) {
+        case Write.Insert(Document document) ->
+            collection.insertOne(session, MongoForm.stored(document)).wasAcknowledged();
+        case Write.Update update ->
+            collection
+                    .replaceOne(
+                        session, MongoForm.filter(update), MongoForm.stored(update.document()))
+                    .getMatchedCount()
+                == 1;
+        case Write.Delete delete ->
+            collection.deleteOne(session, MongoForm.filter(delete)).getDeletedCount() == 1;
+      };
+    } catch (MongoWriteException e) {
+      if (e.getError().getCategory() == ErrorCategory.DUPLICATE_KEY) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public List<Boolean> writeEach(List<Write> writes) {
+    if (!hasBulkWrite || writes.size() < 2) {
+      return Store.super.writeEach(writes);
+    }
+    List<Write> encoded = Bodies.encode(writes);
+    return call(() -> MongoBulk.write(client, database.getName(), encoded));
+  }
+
+  @Override
+  public long next(String counter) {
+    var options = new FindOneAndUpdateOptions().upsert(true).returnDocument(ReturnDocument.AFTER);
+    return call(
+        () -> {
+          BsonDocument counted =
+              collection(COUNTERS)
+                  .findOneAndUpdate(Filters.eq(counter), Updates.inc("value", 1L), options);
+          return Objects.requireNonNull(counted).getNumber("value").longValue();
+        });
+  }
+
+  private MongoCollection<BsonDocument> collection(String collection) {
+    return database.getCollection(collection, BsonDocument.class);
+  }
+
+  private <T> T call(Supplier<T> operation) {
+    try {
+      return operation.get();
+    } catch (MongoSecurityException _) {
+      throw new StoreException(
+          name + " refused the login; check the URI's user, password and authSource");
+    } catch (MongoTimeoutException e) {
+      throw new StoreException("cannot reach " + name + ": " + whyUnreachable(), e);
+    } catch (MongoException | IllegalStateException e) {
+      throw new StoreException(name + " failed: " + e.getMessage(), e);
+    }
+  }
+
+  private String whyUnreachable() {
+    List<ServerDescription> servers = client.getClusterDescription().getServerDescriptions();
+    if (servers.stream().anyMatch(ServerDescription::isPrimary)) {
+      return "it did not answer in time";
+    }
+    for (ServerDescription server : servers) {
+      Throwable cause = server.getException();
+      if (cause != null) {
+        return server.getAddress()
+            + ": "
+            + Objects.requireNonNullElse(cause.getCause(), cause).getMessage();
+      }
+    }
+    return "no primary answered; check the URI's replicaSet, and that rs.initiate() was run";
+  }
+
+  @Override
+  public void close() {
+    client.close();
+  }
+}

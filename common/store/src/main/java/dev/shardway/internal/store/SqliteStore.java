@@ -1,0 +1,191 @@
+package dev.shardway.internal.store;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.bson.BsonDocument;
+
+/** The store in one SQLite file, which the processes of one machine share. */
+final class SqliteStore implements Store {
+  private static final List<String> SCHEMA =
+      List.of(
+          """
+          CREATE TABLE IF NOT EXISTS documents (
+            collection TEXT NOT NULL, id TEXT NOT NULL, format INTEGER NOT NULL,
+            epoch INTEGER NOT NULL, revision INTEGER NOT NULL, owner INTEGER NOT NULL,
+            body BLOB NOT NULL, PRIMARY KEY (collection, id)) STRICT
+          """,
+          "CREATE TABLE IF NOT EXISTS counters (id TEXT PRIMARY KEY, value INTEGER NOT NULL)"
+              + " STRICT");
+  private static final String SELECT =
+      "SELECT id, format, epoch, revision, owner, body FROM documents WHERE collection = ? AND ";
+  private static final String INSERT =
+      "INSERT INTO documents (collection, id, format, epoch, revision, owner, body) VALUES (?, ?,"
+          + " ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+  private static final String UPDATE =
+      """
+      UPDATE documents SET format = ?3, epoch = ?4, revision = ?5, owner = ?6, body = ?7
+      WHERE collection = ?1 AND id = ?2 AND format <= ?3 AND epoch = ?8 AND revision < ?5
+      """;
+  private static final String DELETE =
+      "DELETE FROM documents WHERE collection = ? AND id = ? AND format <= ? AND epoch = ? AND"
+          + " revision = ?";
+  private static final String COUNT =
+      "INSERT INTO counters VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1 RETURNING"
+          + " value";
+
+  private final SqliteConnection writer;
+  // Its own connection, so that a read does not wait for a flush or for another process's lock.
+  private final SqliteConnection reader;
+
+  private SqliteStore(SqliteConnection writer, SqliteConnection reader) {
+    this.writer = writer;
+    this.reader = reader;
+  }
+
+  static SqliteStore open(Path file) {
+    Path folder = file.resolveSibling("");
+    try {
+      Files.createDirectories(folder);
+    } catch (IOException e) {
+      throw new StoreException("cannot make the folder of the SQLite file " + file + ": " + e, e);
+    }
+    // SQLite would open such a file for reading, and fail only at the first save.
+    if (!Files.isWritable(folder) || (Files.exists(file) && !Files.isWritable(file))) {
+      throw new StoreException("the SQLite file " + file + " or its folder is not writable");
+    }
+    SqliteConnection writer = new SqliteConnection(file);
+    try {
+      writer.makeDurable();
+      for (String table : SCHEMA) {
+        writer.transact(_ -> writer.execute(table), _ -> true);
+      }
+      return new SqliteStore(writer, new SqliteConnection(file));
+    } catch (StoreException e) {
+      writer.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public Optional<Document> read(Key key) {
+    return select(key.collection(), "id = ?", key.id()).stream().findFirst();
+  }
+
+  @Override
+  public void scan(String collection, Consumer<Document> visitor) {
+    String order = " ORDER BY id LIMIT " + Stores.PAGE;
+    List<Document> page = select(collection, "id >= ?" + order, "");
+    while (!page.isEmpty()) {
+      page.forEach(visitor);
+      page = select(collection, "id > ?" + order, page.getLast().key().id());
+    }
+  }
+
+  private List<Document> select(String collection, String condition, String id) {
+    return reader.use(
+        connection -> {
+          try (PreparedStatement query = connection.prepareStatement(SELECT + condition)) {
+            query.setString(1, collection);
+            query.setString(2, id);
+            List<Document> documents = new ArrayList<>();
+            try (ResultSet rows = query.executeQuery()) {
+              while (rows.next()) {
+                documents.add(document(collection, rows));
+              }
+            }
+            return documents;
+          }
+        });
+  }
+
+  private static Document document(String collection, ResultSet row) throws SQLException {
+    Key key = new Key(collection, row.getString("id"));
+    long format = row.getLong("format");
+    if (format > Document.FORMAT) {
+      throw new NewerFormatException(key, format);
+    }
+    BsonDocument body = Bodies.decode(key, row.getBytes("body"));
+    return new Document(
+        key, row.getLong("epoch"), row.getLong("revision"), row.getLong("owner"), body);
+  }
+
+  @Override
+  public boolean commit(List<Write> writes) {
+    return !applyAll(writes, applied -> !applied.contains(false)).contains(false);
+  }
+
+  @Override
+  public List<Boolean> writeEach(List<Write> writes) {
+    return applyAll(writes, _ -> true);
+  }
+
+  private List<Boolean> applyAll(List<Write> writes, Predicate<List<Boolean>> keep) {
+    List<Write> encoded = Bodies.encode(writes);
+    return writer.transact(
+        connection -> {
+          List<Boolean> applied = new ArrayList<>();
+          for (Write write : encoded) {
+            applied.add(apply(connection, write));
+          }
+          return applied;
+        },
+        keep);
+  }
+
+  private static boolean apply(Connection connection, Write write) throws SQLException {
+    String sql =
+        switch (write) {
+          case Write.Insert _ -> INSERT;
+          case Write.Update _ -> UPDATE;
+          case Write.Delete _ -> DELETE;
+        };
+    Document document = write.document();
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      statement.setString(1, document.key().collection());
+      statement.setString(2, document.key().id());
+      statement.setInt(3, Document.FORMAT);
+      statement.setLong(4, document.epoch());
+      statement.setLong(5, document.revision());
+      if (!(write instanceof Write.Delete)) {
+        statement.setLong(6, document.owner());
+        statement.setBytes(7, Bodies.bytes(document));
+      }
+      if (write instanceof Write.Update update) {
+        statement.setLong(8, update.expectedEpoch());
+      }
+      return statement.executeUpdate() == 1;
+    }
+  }
+
+  @Override
+  public long next(String counter) {
+    return writer.transact(
+        connection -> {
+          try (PreparedStatement statement = connection.prepareStatement(COUNT)) {
+            statement.setString(1, counter);
+            try (ResultSet row = statement.executeQuery()) {
+              row.next();
+              return row.getLong(1);
+            }
+          }
+        },
+        _ -> true);
+  }
+
+  @Override
+  public void close() {
+    try (writer) {
+      reader.close();
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.shardway.internal.store;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Durable documents. Calls block for a bounded time, and any thread may make them. A write is on
+ * disk when it returns. A failure throws {@link StoreException}.
+ */
+public interface Store extends AutoCloseable {
+  Optional<Document> read(Key key);
+
+  /** Applies all the writes or, if a filter fails, none and returns false. Keys must differ. */
+  boolean commit(List<Write> writes);
+
+  /**
+   * Applies independent writes to different keys at about the cost of one, and tells for each
+   * whether it applied. After a {@link DocumentLimitException}, none was sent.
+   */
+  default List<Boolean> writeEach(List<Write> writes) {
+    return Bodies.encode(writes).stream().map(write -> commit(List.of(write))).toList();
+  }
+
+  /** Counts 1, 2, 3 and so on. A number never repeats, but a failed call may skip one. */
+  long next(String counter);
+
+  /** Visits a collection in the order of its ids. It is no snapshot, and the visitor may write. */
+  void scan(String collection, Consumer<Document> visitor);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,85 @@
+package dev.shardway.internal.store;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Updates;
+import dev.shardway.internal.fixtures.Mongod;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MongoStoreTest extends StoreContract {
+  private static Mongod mongod;
+
+  private final String database = UUID.randomUUID().toString();
+
+  @BeforeAll
+  static void startServer() {
+    mongod = Mongod.start();
+  }
+
+  @AfterAll
+  static void stopServer() {
+    if (mongod != null) {
+      mongod.close();
+    }
+  }
+
+  @Override
+  String uri() {
+    return mongod.uri(database);
+  }
+
+  @Override
+  void setStoredFormat(Key key, int format) {
+    try (MongoClient client = MongoClients.create(uri())) {
+      client
+          .getDatabase(database)
+          .getCollection(key.collection())
+          .updateOne(Filters.eq(key.id()), Updates.set("format", format));
+    }
+  }
+
+  @Test
+  void aWrongPasswordIsNamedButNotShown() {
+    assertThatThrownBy(() -> Stores.open(uri().replace("//", "//alice:hunter2@")))
+        .hasMessageContaining("refused the login")
+        .hasMessageNotContainingAny("alice", "hunter2");
+  }
+
+  @Test
+  void aStandaloneServerIsRefusedAndItsDeathIsNamed() {
+    String uri;
+    try (Mongod standalone = Mongod.startStandalone()) {
+      uri = standalone.uri("game");
+      assertThatThrownBy(() -> Stores.open(uri)).hasMessageContaining("--replSet");
+    }
+    assertThatThrownBy(
+            () ->
+                Stores.open(
+                    uri.replace("//", "//alice:hunter2@") + "?serverSelectionTimeoutMS=200"))
+        .isInstanceOf(StoreException.class)
+        .hasMessageStartingWith("cannot reach MongoDB at 127.0.0.1:")
+        .hasMessageNotContainingAny("alice", "hunter2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "mongodb://a:hunter2/x@127.0.0.1/db",
+        "mongodb://a:hunter2@@127.0.0.1/db",
+        "mongo://a:hunter2@127.0.0.1"
+      })
+  void aMalformedUriIsNotQuoted(String uri) {
+    assertThatThrownBy(() -> Stores.open(uri))
+        .isInstanceOf(StoreException.class)
+        .hasMessageNotContaining("hunter2")
+        .hasNoCause();
+  }
+}
