@@ -1,0 +1,221 @@
+package dev.shardway.internal.config;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Reads cluster files. Reading creates nothing, and a mistake throws {@link ConfigException}. */
+public final class ClusterConfigs {
+  private static final String SECRET_VARIABLE = "SHARDWAY_SECRET";
+  private static final String STORE_VARIABLE = "SHARDWAY_STORE_URI";
+  private static final String SQLITE = "sqlite:";
+  private static final String BUILTIN = "builtin:";
+  private static final List<String> BUILTIN_MAPS = List.of("town", "dungeon", "field");
+  private static final List<Float> BUILTIN_SPAWN = List.of(-10f, 0f, -10f);
+  private static final List<String> LEVELS =
+      List.of("trace", "debug", "info", "warn", "error", "off");
+
+  private ClusterConfigs() {}
+
+  /** One Realm, Gate, Map and Location, with the development settings on. */
+  public static ClusterConfig development(Path data, Map<String, String> env) {
+    return parse("the development settings", "development: true", Path.of(""), data, env);
+  }
+
+  public static ClusterConfig read(Path file, Path data, Map<String, String> env) {
+    String yaml = YamlText.read(file);
+    return parse(file.toString(), yaml, file.toAbsolutePath().resolveSibling(""), data, env);
+  }
+
+  /** Reads YAML whose relative paths start at {@code baseFolder}; messages name the source. */
+  public static ClusterConfig parse(
+      String sourceName, String yaml, Path baseFolder, Path data, Map<String, String> env) {
+    Setting root =
+        YamlText.parse(sourceName, yaml)
+            .withKeys(
+                "name",
+                "development",
+                "secret",
+                "coordinator",
+                "store",
+                "processes",
+                "maps",
+                "world",
+                "limits",
+                "accounts",
+                "logging");
+    Path folder = data.toAbsolutePath().normalize();
+    boolean development = root.get("development").or(false, Setting::flag);
+    Topology topology = new Topology(root.get("processes"));
+    return new ClusterConfig(
+        root.get("name").or("shardway", Setting::name),
+        development,
+        folder,
+        secret(root.get("secret"), env, topology, folder),
+        topology.coordinator(root.get("coordinator")),
+        store(root.get("store").withKeys("uri").get("uri"), env, topology, baseFolder, folder),
+        topology.processes(),
+        maps(root.get("maps"), baseFolder),
+        world(root.get("world"), development),
+        limits(root.get("limits")),
+        accounts(root.get("accounts"), development),
+        logging(root.get("logging")));
+  }
+
+  /** A value that an environment variable overrides, and whom to blame for a mistake in it. */
+  private record Overridable(String text, Function<String, ConfigException> blame) {
+    static Overridable of(Setting setting, String variable, Map<String, String> env) {
+      String text = env.getOrDefault(variable, "").strip();
+      return text.isEmpty()
+          ? new Overridable(setting.or("", Setting::text), setting::mistake)
+          : new Overridable(text, problem -> new ConfigException(variable + ": " + problem));
+    }
+  }
+
+  private static Secret secret(
+      Setting setting, Map<String, String> env, Topology topology, Path data) {
+    Overridable secret = Overridable.of(setting, SECRET_VARIABLE, env);
+    if (secret.text().isEmpty()) {
+      if (!topology.isAllLoopback()) {
+        throw setting.mistake(
+            "expected a secret here or in "
+                + SECRET_VARIABLE
+                + ", since not every inner address is a loopback one");
+      }
+      return Secret.keptIn(data.resolve("secret"));
+    }
+    if (secret.text().startsWith("${")) {
+      throw secret
+          .blame()
+          .apply("variables are not expanded; set " + SECRET_VARIABLE + " to the secret itself");
+    }
+    if (secret.text().length() < Secret.MIN_LENGTH) {
+      throw secret.blame().apply("expected at least " + Secret.MIN_LENGTH + " characters");
+    }
+    return Secret.of(secret.text());
+  }
+
+  private static StoreConfig store(
+      Setting setting, Map<String, String> env, Topology topology, Path baseFolder, Path data) {
+    Overridable given = Overridable.of(setting, STORE_VARIABLE, env);
+    String uri = given.text().isEmpty() ? SQLITE + data.resolve("shardway.db") : given.text();
+    if (uri.matches("mongodb(\\+srv)?://.+")) {
+      return new StoreConfig(uri);
+    }
+    if (!uri.matches("sqlite:[^:].*")) {
+      throw given.blame().apply("expected sqlite:FILE or mongodb://HOST:PORT/DATABASE");
+    }
+    if (topology.spansMachines()) {
+      throw given
+          .blame()
+          .apply(
+              "with several hosts, expected a mongodb:// URI, since they cannot share an SQLite"
+                  + " file");
+    }
+    return new StoreConfig(SQLITE + setting.file(baseFolder, uri.substring(SQLITE.length())));
+  }
+
+  private static List<MapConfig> maps(Setting list, Path baseFolder) {
+    if (list.node() == null) {
+      return BUILTIN_MAPS.stream()
+          .map(name -> new MapConfig(name, BUILTIN + name, BUILTIN_SPAWN))
+          .toList();
+    }
+    Map<String, Setting> names = new HashMap<>();
+    List<MapConfig> maps = new ArrayList<>();
+    for (Setting item : list.items()) {
+      Setting name = item.withKeys("name", "navmesh", "spawn").get("name");
+      Setting first = names.put(name.name().toLowerCase(Locale.ROOT), name);
+      if (first != null) {
+        throw name.mistake("duplicate map name; it is also on line " + first.line());
+      }
+      String navmesh = navmesh(item.get("navmesh"), baseFolder);
+      Setting spawn = item.get("spawn");
+      maps.add(
+          new MapConfig(
+              name.name(),
+              navmesh,
+              navmesh.startsWith(BUILTIN)
+                  ? spawn.or(BUILTIN_SPAWN, ClusterConfigs::point)
+                  : point(spawn)));
+    }
+    if (maps.isEmpty()) {
+      throw list.expected("at least one map");
+    }
+    return maps;
+  }
+
+  private static String navmesh(Setting setting, Path baseFolder) {
+    String what = "a file, or " + BUILTIN + String.join(", " + BUILTIN, BUILTIN_MAPS);
+    String text = setting.text(what);
+    if (text.startsWith(BUILTIN)) {
+      if (!BUILTIN_MAPS.contains(text.substring(BUILTIN.length()))) {
+        throw setting.expected(what);
+      }
+      return text;
+    }
+    Path file = setting.file(baseFolder, text);
+    if (!Files.isRegularFile(file)) {
+      throw setting.mistake("there is no file " + file);
+    }
+    return file.toString();
+  }
+
+  private static List<Float> point(Setting setting) {
+    if (setting.items().size() != 3) {
+      throw setting.expected("[x, y, z]");
+    }
+    return setting.items().stream().map(axis -> axis.number(-1_000_000, 1_000_000)).toList();
+  }
+
+  private static WorldConfig world(Setting section, boolean development) {
+    section.withKeys("tick", "view-radius", "autosave", "free-transfer");
+    return new WorldConfig(
+        section.get("tick").or(Duration.ofMillis(50), value -> value.duration("1ms", "10s")),
+        section.get("view-radius").or(40f, value -> value.number(1, 100_000)),
+        section.get("autosave").or(Duration.ofSeconds(5), value -> value.duration("10ms", "24h")),
+        section.get("free-transfer").or(development, Setting::flag));
+  }
+
+  private static Limits limits(Setting section) {
+    section.withKeys("login-timeout", "messages-per-second", "message-burst", "send-buffer");
+    return new Limits(
+        section
+            .get("login-timeout")
+            .or(Duration.ofSeconds(10), value -> value.duration("100ms", "1h")),
+        section.get("messages-per-second").or(50, value -> value.integer(0, 1_000_000)),
+        section.get("message-burst").or(100, value -> value.integer(1, 1_000_000)),
+        section.get("send-buffer").or(1 << 20, value -> (int) value.bytes("64KiB", "1GiB")));
+  }
+
+  private static PasswordConfig accounts(Setting section, boolean development) {
+    section.withKeys("create-at-login", "password-hash");
+    Setting hash = section.get("password-hash").withKeys("memory", "iterations", "concurrency");
+    return new PasswordConfig(
+        hash.get("memory").or(19_456, value -> (int) (value.bytes("8KiB", "1GiB") / 1024)),
+        hash.get("iterations").or(2, value -> value.integer(1, 100)),
+        hash.get("concurrency").or(2, value -> value.integer(1, 256)),
+        section.get("create-at-login").or(development, Setting::flag));
+  }
+
+  private static LoggingConfig logging(Setting section) {
+    section.withKeys("level", "levels", "file-size", "keep-files");
+    Map<String, String> levels = new HashMap<>();
+    section
+        .get("levels")
+        .entries()
+        .forEach((logger, level) -> levels.put(logger, level.oneOf(LEVELS)));
+    LoggingConfig defaults = LoggingConfig.DEFAULT;
+    return new LoggingConfig(
+        section.get("level").or(defaults.level(), value -> value.oneOf(LEVELS)),
+        levels,
+        section.get("file-size").or(defaults.fileBytes(), value -> value.bytes("4KiB", "16GiB")),
+        section.get("keep-files").or(defaults.keepFiles(), value -> value.integer(1, 1000)));
+  }
+}

@@ -1,0 +1,235 @@
+package dev.shardway.internal.config;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+
+/** One place in the file, filled in or not, that reads its value or says what is wrong with it. */
+record Setting(String source, String path, int line, @Nullable Node node) {
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][\\w-]{0,63}");
+  private static final Pattern NUMBER =
+      Pattern.compile("[+-]?(\\d{1,18}(\\.\\d{0,30})?|\\.\\d{1,30})([eE][+-]?\\d{1,2})?");
+  private static final Pattern QUANTITY = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,6})?) *([a-z]+)");
+  private static final Map<String, Long> MILLIS =
+      Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "min", 60_000L, "h", 3_600_000L);
+  private static final Map<String, Long> BYTES =
+      Map.of("b", 1L, "kib", 1L << 10, "mib", 1L << 20, "gib", 1L << 30);
+
+  boolean isPresent() {
+    return node != null && !node.getTag().equals(Tag.NULL);
+  }
+
+  boolean isSection() {
+    return node instanceof MappingNode;
+  }
+
+  ConfigException mistake(String problem) {
+    return new ConfigException(
+        source + ":" + line + ": " + (path.isEmpty() ? "" : path + ": ") + problem);
+  }
+
+  ConfigException expected(String what) {
+    String found =
+        switch (node) {
+          case null -> "nothing";
+          case ScalarNode scalar ->
+              isPresent() ? "\"" + shown(scalar.getValue()) + "\"" : "nothing";
+          case SequenceNode list -> "a list of " + list.getValue().size();
+          default -> "a section";
+        };
+    return mistake("expected " + what + ", but found " + found);
+  }
+
+  private static String shown(String text) {
+    String start = text.length() > 60 ? text.substring(0, 60) + "..." : text;
+    return start.replaceAll("\\p{Cc}", "?");
+  }
+
+  /** Checks that this is a section with no other keys than these. */
+  Setting withKeys(String... keys) {
+    List<String> known = List.of(keys);
+    entries()
+        .forEach(
+            (key, value) -> {
+              if (!known.contains(key)) {
+                throw value.mistake("unknown key; " + Spelling.hint(key, known));
+              }
+            });
+    return this;
+  }
+
+  Setting get(String key) {
+    return entries().getOrDefault(key, child(key, line, null));
+  }
+
+  Map<String, Setting> entries() {
+    Map<String, Setting> entries = new LinkedHashMap<>();
+    if (node instanceof MappingNode mapping) {
+      for (NodeTuple tuple : mapping.getValue()) {
+        int at = YamlText.line(tuple.getKeyNode().getStartMark());
+        String key = new Setting(source, path, at, tuple.getKeyNode()).text();
+        Setting value = child(key, at, tuple.getValueNode());
+        Setting first = entries.put(key, value);
+        if (first != null) {
+          throw value.mistake("duplicate key; it is also on line " + first.line());
+        }
+      }
+    } else if (isPresent()) {
+      // The value is not shown: "store: mongodb://user:password@host" ends up here.
+      throw mistake("expected a section of \"key: value\" lines");
+    }
+    return entries;
+  }
+
+  private Setting child(String key, int at, @Nullable Node value) {
+    return new Setting(source, (path.isEmpty() ? "" : path + ".") + shown(key), at, value);
+  }
+
+  List<Setting> items() {
+    List<Setting> items = new ArrayList<>();
+    if (node instanceof SequenceNode list) {
+      for (Node item : list.getValue()) {
+        items.add(
+            new Setting(
+                source, path + "[" + items.size() + "]", YamlText.line(item.getStartMark()), item));
+      }
+    } else if (isPresent()) {
+      throw expected("a list");
+    }
+    return items;
+  }
+
+  /** Only a missing key takes the default: a key without a value is a mistake. */
+  <T> T or(T fallback, Function<Setting, T> reader) {
+    return node == null ? fallback : reader.apply(this);
+  }
+
+  String text() {
+    return text("a value");
+  }
+
+  String text(String what) {
+    if (!(node instanceof ScalarNode scalar) || !isPresent() || scalar.getValue().isBlank()) {
+      throw expected(what);
+    }
+    if (scalar.getValue().contains("\uFFFD")) {
+      throw mistake("holds bytes that are not UTF-8; save the file as UTF-8");
+    }
+    return scalar.getValue().strip();
+  }
+
+  private String matching(Pattern pattern, String what) {
+    String text = text(what);
+    if (!pattern.matcher(text).matches()) {
+      throw expected(what);
+    }
+    return text;
+  }
+
+  String name() {
+    return matching(NAME, "a name of up to 64 letters, digits, - and _");
+  }
+
+  String oneOf(List<String> choices) {
+    String what = "one of " + String.join(", ", choices);
+    String choice = text(what).toLowerCase(Locale.ROOT);
+    if (!choices.contains(choice)) {
+      throw expected(what);
+    }
+    return choice;
+  }
+
+  boolean flag() {
+    return switch (text("true or false").toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw expected("true or false");
+    };
+  }
+
+  int integer(int min, int max) {
+    String what = "a whole number from " + min + " to " + max;
+    double value = number(min, max, what);
+    if (value != Math.rint(value)) {
+      throw expected(what);
+    }
+    return (int) value;
+  }
+
+  float number(int min, int max) {
+    return (float) number(min, max, "a number from " + min + " to " + max);
+  }
+
+  private double number(int min, int max, String what) {
+    double value = Double.parseDouble(matching(NUMBER, what));
+    if (value < min || value > max) {
+      throw expected(what);
+    }
+    return value;
+  }
+
+  Duration duration(String min, String max) {
+    return Duration.ofMillis(quantity(MILLIS, min, max, "a time with its unit (ms, s, m, h)"));
+  }
+
+  long bytes(String min, String max) {
+    return quantity(BYTES, min, max, "a size with its unit (B, KiB, MiB, GiB)");
+  }
+
+  private long quantity(Map<String, Long> units, String min, String max, String kind) {
+    String what = kind + " from " + min + " to " + max;
+    long value = amount(text(what), units);
+    if (value < amount(min, units) || value > amount(max, units)) {
+      throw expected(what);
+    }
+    return value;
+  }
+
+  /** Returns -1 unless the text is a number and one of the units. */
+  private static long amount(String text, Map<String, Long> units) {
+    Matcher parts = QUANTITY.matcher(text.toLowerCase(Locale.ROOT));
+    Long unit = parts.matches() ? units.get(parts.group(2)) : null;
+    return unit == null ? -1 : Math.round(Double.parseDouble(parts.group(1)) * unit);
+  }
+
+  Address address() {
+    return address("");
+  }
+
+  /** An address whose port may be left out. */
+  Address address(int defaultPort) {
+    return address(text().matches(".*:\\d+") ? "" : ":" + defaultPort);
+  }
+
+  private Address address(String suffix) {
+    String what = "host:port, such as 127.0.0.1:10002, with a port up to 65535";
+    try {
+      return Address.parse(text(what) + suffix);
+    } catch (IllegalArgumentException _) {
+      throw expected(what);
+    }
+  }
+
+  Path file(Path baseFolder, String name) {
+    try {
+      return baseFolder.resolve(name).toAbsolutePath().normalize();
+    } catch (InvalidPathException _) {
+      throw expected("a file's path");
+    }
+  }
+}

@@ -1,0 +1,214 @@
+package dev.shardway.internal.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ClusterConfigsTest {
+  private static final String TWO_HOSTS =
+      """
+      name: live
+      secret: 0123456789abcdef
+      coordinator: {connect: "zk1:2181, zk2:2181/game", session-timeout: 1.5s, grace: 1m}
+      store: {uri: "mongodb://user:hunter2@db:27017/game?tlsCertificateKeyFilePassword=hunter2"}
+      processes:
+        - &gate
+          id: gate-1
+          role: gate
+          host: a
+          inner: 10.0.0.1:7000
+          client: {listen: "0.0.0.0:7001", advertise: play.example.com}
+          threads: 4
+          jvm-options: [-Xmx2g]
+        - {<<: *gate, id: gate-2, host: b, inner: "[fd00::2]:7000"}
+      maps:
+        - {name: cave, navmesh: cave.obj, spawn: [1, 2.5, -3]}
+      world: {tick: 20ms, view-radius: 55.5, autosave: 2s, free-transfer: yes}
+      limits: {login-timeout: 3s, messages-per-second: 0, message-burst: 7, send-buffer: 128KiB}
+      accounts: {password-hash: {memory: 1MiB, iterations: 3, concurrency: 4}}
+      logging: {level: WARN, levels: {a.b: debug}, file-size: 1MiB, keep-files: 2}
+      """;
+
+  @TempDir Path folder;
+
+  @BeforeEach
+  void writeNavmesh() throws IOException {
+    Files.createFile(folder.resolve("cave.obj"));
+  }
+
+  private ClusterConfig parse(String yaml) {
+    return ClusterConfigs.parse("c.yaml", yaml, folder, folder.resolve("data"), Map.of());
+  }
+
+  @Test
+  void readsEveryKey() {
+    ClusterConfig config = parse(TWO_HOSTS);
+
+    assertThat(config.name()).isEqualTo("live");
+    assertThat(config.secret().bytes()).asString().isEqualTo("0123456789abcdef");
+    assertThat(config.coordinator())
+        .isEqualTo(
+            new CoordinatorConfig(
+                null, "zk1:2181,zk2:2181/game", Duration.ofMillis(1500), Duration.ofMinutes(1)));
+    Endpoint client =
+        new Endpoint(new Address("0.0.0.0", 7001), new Address("play.example.com", 7001));
+    assertThat(config.process("gate-2"))
+        .isEqualTo(
+            new ProcessConfig(
+                "gate-2",
+                Role.GATE,
+                "b",
+                Endpoint.of(new Address("fd00::2", 7000)),
+                client,
+                4,
+                List.of("-Xmx2g")));
+    assertThat(config.maps())
+        .containsExactly(
+            new MapConfig("cave", folder.resolve("cave.obj").toString(), List.of(1f, 2.5f, -3f)));
+    assertThat(config.world())
+        .isEqualTo(new WorldConfig(Duration.ofMillis(20), 55.5f, Duration.ofSeconds(2), true));
+    assertThat(config.limits()).isEqualTo(new Limits(Duration.ofSeconds(3), 0, 7, 128 << 10));
+    assertThat(config.passwords()).isEqualTo(new PasswordConfig(1024, 3, 4, false));
+    assertThat(config.logging())
+        .isEqualTo(new LoggingConfig("warn", Map.of("a.b", "debug"), 1 << 20, 2));
+    assertThat(config.toString())
+        .contains("mongodb://db:27017/game")
+        .doesNotContain("hunter2", "0123456789abcdef");
+    assertThatThrownBy(() -> config.process("x")).hasMessageContaining("gate-1, gate-2");
+  }
+
+  @Test
+  void developmentNeedsNoFileAndCreatesNothing() {
+    Path data = folder.resolve("data");
+    ClusterConfig config = ClusterConfigs.development(data, Map.of());
+
+    assertThat(config.processes())
+        .extracting(ProcessConfig::id)
+        .containsExactly("realm-1", "gate-1", "map-1", "location-1");
+    assertThat(config.process("realm-1").client().advertise()).hasToString("127.0.0.1:10002");
+    assertThat(config.store().uri()).isEqualTo("sqlite:" + data.resolve("shardway.db"));
+    assertThat(config.maps())
+        .extracting(MapConfig::name)
+        .containsExactly("town", "dungeon", "field");
+    assertThat(config.world().freeTransfer()).isTrue();
+    assertThat(config.passwords().createAccountsAtLogin()).isTrue();
+    assertThat(data).doesNotExist();
+  }
+
+  @Test
+  void theEnvironmentOverridesTheFile() {
+    var env =
+        Map.of(
+            "SHARDWAY_SECRET", "from-the-environment", "SHARDWAY_STORE_URI", "mongodb://other/x");
+    ClusterConfig config = ClusterConfigs.parse("c.yaml", TWO_HOSTS, folder, folder, env);
+
+    assertThat(config.secret().bytes()).asString().isEqualTo("from-the-environment");
+    assertThat(config.store().uri()).isEqualTo("mongodb://other/x");
+    assertThatThrownBy(() -> ClusterConfigs.development(folder, Map.of("SHARDWAY_SECRET", "short")))
+        .hasMessage("SHARDWAY_SECRET: expected at least 16 characters");
+  }
+
+  @Test
+  void racingReadersAgreeOnOnePrivateSecret() throws IOException {
+    Set<String> secrets =
+        IntStream.range(0, 16)
+            .parallel()
+            .mapToObj(_ -> new String(parse("name: a").secret().bytes(), UTF_8))
+            .collect(Collectors.toSet());
+
+    Path file = folder.resolve("data/secret");
+    assertThat(secrets).containsExactly(Files.readString(file).strip());
+    if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+          .isEqualTo("rw-------");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          view-radius: 55.5 | viewRadius: 5 | 17: world.viewRadius: unknown key; did you mean "view-radius"?
+          name: live | zzzzzz: 1 | 1: zzzzzz: unknown key; expected one of name, development
+          name: live | secret: hunter2 | 2: secret: duplicate key; it is also on line 1
+          tick: 20ms | tick: 20 | 17: world.tick: expected a time with its unit
+          threads: 4 | threads: 65 | 12: processes[0].threads: expected a whole number from 1 to 64
+          threads: 4 | threads: | 12: processes[0].threads: expected a whole number
+          role: gate | role: gates | 8: processes[0].role: expected one of realm, gate
+          id: gate-2 | id: GATE-1 | 14: processes[1].id: duplicate id
+          id: gate-2 | id: ../x | 14: processes[1].id: expected a name
+          id: gate-2 | id: coordinator | 14: processes[1].id: the id "coordinator" is reserved
+          host: b | host: a | 11: processes[1].client: duplicate listen address
+          10.0.0.1:7000 | 0.0.0.0:7000 | 10: processes[0].inner: nobody can connect to 0.0.0.0
+          10.0.0.1:7000 | 127.0.0.1:7000 | 10: processes[0].inner: expected an address that the other
+          10.0.0.1:7000 | 10.0.0.1:70000 | 10: processes[0].inner: expected host:port
+          10.0.0.1:7000 | 10.0.0.256:1 | 10: processes[0].inner: expected host:port
+          cave.obj | gone.obj | 16: maps[0].navmesh: there is no file
+          2.5, -3 | 2.5 | 16: maps[0].spawn: expected [x, y, z]
+          2.5, -3 | .nan, 1 | 16: maps[0].spawn[1]: expected a number
+          secret: 0123456789abcdef | development: on | 1: secret: expected a secret here or in
+          0123456789abcdef | *hunter2 | 2: not valid YAML: found an undefined alias
+          0123456789abcdef | hunter2: x | 2: not valid YAML
+          mongodb:// | postgres:// | 4: store.uri: expected sqlite:FILE or mongodb://
+          mongodb:// | sqlite: | 4: store.uri: with several hosts
+          live | [[[[[[[[[[[[[[[[[[[[ | 1: nested more than 16 levels
+          """)
+  void aMistakeNamesItsPlaceAndNoSecret(String right, String wrong, String message) {
+    assertThatThrownBy(() -> parse(TWO_HOSTS.replace(right, wrong)))
+        .isInstanceOf(ConfigException.class)
+        .hasMessageStartingWith("c.yaml:" + message)
+        .hasMessageNotContaining("hunter2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE", "windows-1252"})
+  void loadsFilesAsEditorsSaveThem(String encoding) throws IOException {
+    for (String mark : encoding.startsWith("UTF") ? List.of("", "\uFEFF") : List.of("")) {
+      String text = mark + "# café\r\n" + TWO_HOSTS.replace("\n", "\r\n");
+      Path file = Files.writeString(folder.resolve("c.yaml"), text, Charset.forName(encoding));
+
+      assertThat(ClusterConfigs.read(file, folder.resolve("data"), Map.of()))
+          .hasToString(parse(TWO_HOSTS).toString());
+    }
+  }
+
+  @Test
+  void aDamagedFileLoadsOrGetsAMessage() {
+    Random random = new Random(1);
+    String noise = ":-[]{}&*!|>'\"%@#,?<\\\n\t 0a\0";
+    int refused = 0;
+    for (int round = 0; round < 1000; round++) {
+      StringBuilder yaml = new StringBuilder(TWO_HOSTS);
+      for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
+        yaml.setCharAt(random.nextInt(yaml.length()), noise.charAt(random.nextInt(noise.length())));
+      }
+      try {
+        parse(yaml.toString());
+      } catch (ConfigException e) {
+        assertThat(e).hasMessageStartingWith("c.yaml:");
+        refused++;
+      }
+    }
+    assertThat(refused).isBetween(500, 999);
+  }
+}
