@@ -1,0 +1,225 @@
+package dev.shardway.internal.entity;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
+import org.bson.BsonDocument;
+import org.bson.BsonValue;
+import org.bson.RawBsonDocument;
+import org.bson.codecs.BsonDocumentCodec;
+import org.jspecify.annotations.Nullable;
+
+/** The components of one entity. Not thread-safe. */
+public final class Components {
+  /** The most that they may take together, in their stored form. */
+  static final int MAX_BYTES = 4 << 20;
+
+  /** The name and version that each has besides its fields. */
+  private static final long HEADER_BYTES = 96;
+
+  private record Slot(Component<?> component, Message value) {
+    long bytesAtMost() {
+      return HEADER_BYTES + (long) value.getSerializedSize() * component.shape().growth();
+    }
+
+    long bytes() {
+      return HEADER_BYTES + size(Leftovers.pack(StoredForm.encode(component, value)));
+    }
+  }
+
+  // An entity has a few, for which a search beats a hash table in memory and in time.
+  private final List<Slot> slots = new ArrayList<>(0);
+
+  /** Stored components that this build has not asked for. */
+  private @Nullable RawBsonDocument kept;
+
+  /** Unsaved components that came in a transfer, and have not been asked for. */
+  private Map<String, ByteString> carried = Map.of();
+
+  private boolean dirty;
+
+  /**
+   * Reads what {@link #toStored} wrote, and keeps whole what is not among {@code known}. Throws
+   * {@link ComponentException} at a newer version, or at a value that does not fit its field.
+   */
+  public static Components load(List<Component<?>> known, BsonDocument stored) {
+    Components loaded = new Components();
+    BsonDocument rest = new BsonDocument();
+    rest.putAll(stored);
+    for (Component<?> component : known) {
+      BsonValue value = component.isSaved() ? rest.remove(component.name()) : null;
+      if (value != null) {
+        loaded.slots.add(new Slot(component, StoredForm.decode(component, value)));
+      }
+    }
+    loaded.keep(rest);
+    return loaded;
+  }
+
+  /** The value, or the component's default if the entity has none. */
+  public <T extends Message> T get(Component<T> component) {
+    int index = find(component);
+    return index < 0 ? component.defaultValue() : component.cast(slots.get(index).value());
+  }
+
+  public boolean has(Component<?> component) {
+    return find(component) >= 0;
+  }
+
+  /** Throws {@link ComponentException}, and changes nothing, if the value could not be saved. */
+  public <T extends Message> void set(Component<T> component, T value) {
+    int index = find(component);
+    Slot slot = new Slot(component, component.cast(value));
+    checkLimits(slot, index);
+    if (index < 0) {
+      slots.add(slot);
+      dirty |= component.isSaved();
+    } else {
+      Slot old = slots.set(index, slot);
+      dirty |= component.isSaved() != old.component().isSaved();
+      dirty = dirty || (component.isSaved() && !old.value().equals(value));
+    }
+  }
+
+  /** Sets the component to a function of its value, and returns the result. */
+  public <T extends Message> T update(Component<T> component, UnaryOperator<T> change) {
+    T value = change.apply(get(component));
+    set(component, value);
+    return value;
+  }
+
+  public void remove(Component<?> component) {
+    int index = find(component);
+    if (index >= 0) {
+      dirty |= slots.remove(index).component().isSaved();
+    }
+  }
+
+  /** Whether a saved component changed since the last {@link #toStored}. */
+  public boolean isDirty() {
+    return dirty;
+  }
+
+  /** For when the result of {@link #toStored} did not reach the store. */
+  public void markDirty() {
+    dirty = true;
+  }
+
+  /** A new document of the saved components by name. They then count as clean. */
+  public BsonDocument toStored() {
+    BsonDocument stored = kept == null ? new BsonDocument() : kept.decode(new BsonDocumentCodec());
+    for (Slot slot : slots) {
+      if (slot.component().isSaved()) {
+        stored.put(slot.component().name(), StoredForm.encode(slot.component(), slot.value()));
+      }
+    }
+    dirty = false;
+    return stored;
+  }
+
+  /** The components that a transfer must carry besides the stored ones. */
+  public Map<String, ByteString> unsaved() {
+    Map<String, ByteString> unsaved = new HashMap<>(carried);
+    for (Slot slot : slots) {
+      if (!slot.component().isSaved()) {
+        unsaved.put(slot.component().name(), slot.value().toByteString());
+      }
+    }
+    return unsaved;
+  }
+
+  /** Replaces the unsaved components with what {@link #unsaved} gave. */
+  public void restoreUnsaved(Map<String, ByteString> unsaved) {
+    slots.removeIf(slot -> !slot.component().isSaved());
+    Map<String, ByteString> arrived = new HashMap<>(unsaved);
+    // The build that sent them may not save a component that this one does.
+    for (int i = 0; i < slots.size(); i++) {
+      Component<?> component = slots.get(i).component();
+      ByteString bytes = arrived.remove(component.name());
+      if (bytes != null) {
+        slots.set(i, new Slot(component, parse(component, bytes)));
+        dirty = true;
+      }
+    }
+    carried = Map.copyOf(arrived);
+  }
+
+  /** The component's slot, or -1. What was kept or carried is decoded at its first use. */
+  private int find(Component<?> component) {
+    String name = component.name();
+    for (int i = 0; i < slots.size(); i++) {
+      if (slots.get(i).component().name().equals(name)) {
+        return i;
+      }
+    }
+    Message value = takeKept(component);
+    ByteString bytes = carried.get(name);
+    if (bytes != null) {
+      value = parse(component, bytes);
+      Map<String, ByteString> rest = new HashMap<>(carried);
+      rest.remove(name);
+      carried = Map.copyOf(rest);
+      dirty |= component.isSaved();
+    }
+    if (value == null) {
+      return -1;
+    }
+    slots.add(new Slot(component, value));
+    return slots.size() - 1;
+  }
+
+  private @Nullable Message takeKept(Component<?> component) {
+    if (kept == null || !component.isSaved() || !kept.containsKey(component.name())) {
+      return null;
+    }
+    BsonDocument rest = kept.decode(new BsonDocumentCodec());
+    Message value =
+        StoredForm.decode(component, Objects.requireNonNull(rest.remove(component.name())));
+    keep(rest);
+    return value;
+  }
+
+  private void keep(BsonDocument rest) {
+    kept = rest.isEmpty() ? null : Leftovers.pack(rest);
+  }
+
+  private static Message parse(Component<?> component, ByteString bytes) {
+    try {
+      return component.defaultValue().getParserForType().parsePartialFrom(bytes);
+    } catch (InvalidProtocolBufferException e) {
+      throw new ComponentException(component.name(), "arrived damaged: " + e.getMessage());
+    }
+  }
+
+  private void checkLimits(Slot next, int replaced) {
+    if (next.component().shape().mayBeTooDeep()) {
+      StoredForm.encode(next.component(), next.value());
+    }
+    if (total(next, replaced, Slot::bytesAtMost) > MAX_BYTES
+        && (next.value().getSerializedSize() > MAX_BYTES
+            || total(next, replaced, Slot::bytes) > MAX_BYTES)) {
+      throw new ComponentException(
+          next.component().name(),
+          "is too large: an entity's components may take 4 MiB together, as stored");
+    }
+  }
+
+  private long total(Slot next, int replaced, ToLongFunction<Slot> measure) {
+    long total = measure.applyAsLong(next) + (kept == null ? 0 : size(kept));
+    for (int i = 0; i < slots.size(); i++) {
+      total += i == replaced ? 0 : measure.applyAsLong(slots.get(i));
+    }
+    return total;
+  }
+
+  private static int size(RawBsonDocument document) {
+    return document.getByteBuffer().remaining();
+  }
+}
