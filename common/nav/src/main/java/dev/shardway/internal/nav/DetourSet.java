@@ -71,6 +71,9 @@ final class DetourSet {
       addPolygons(narrow ? reader.read32Bit(in, corners) : reader.read(in, corners), ground);
       Graph.checkSize(ground.size());
     }
+    if (ground.isEmpty()) {
+      throw new NavException("it has no walkable ground; a polygon needs a flag to be walkable");
+    }
     return ground;
   }
 

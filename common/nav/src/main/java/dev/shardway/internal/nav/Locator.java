@@ -22,7 +22,7 @@ final class Locator {
     List<Bounds> boxes =
         IntStream.range(0, graph.size()).mapToObj(i -> graph.polygon(i).bounds()).toList();
     Bounds all = boxes.stream().reduce(Bounds::union).orElseThrow();
-    float cellSize = (float) Math.max(1, Math.sqrt(all.width() * all.depth() / graph.size()) / 3);
+    float cellSize = (float) Math.max(1, Math.sqrt(all.width() * all.depth() / graph.size()) / 2);
     grid = new Grid(all, cellSize, boxes, 0);
   }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The walkable ground of a map. Immutable, and shared between threads. */
 public final class NavMesh {
   private static final String BUILTIN = "builtin:";
-  private static final int MAX_FILE_MIB = 256;
+  private static final int MAX_FILE_MIB = 128;
 
   private final Graph graph;
   private final Locator locator;

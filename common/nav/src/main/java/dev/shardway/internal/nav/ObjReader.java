@@ -10,9 +10,11 @@ import java.util.StringTokenizer;
 
 /** Reads the vertices and faces of a Wavefront .obj, and passes over all else. */
 final class ObjReader {
-  private static final int MAX_VERTICES = 4_000_000;
-  private static final int MAX_TRIANGLES = 4_000_000;
+  private static final int MAX_VERTICES = 2_000_000;
+  private static final int MAX_TRIANGLES = 2_000_000;
   private static final int MAX_CORNERS = 4096;
+  private static final String UNKNOWN_FORMAT =
+      "it is not a Wavefront .obj, a Detour mesh set or an A* Pathfinding graph";
 
   private final List<Point> vertices = new ArrayList<>();
   private final List<Triangle> triangles = new ArrayList<>();
@@ -21,16 +23,11 @@ final class ObjReader {
   private ObjReader() {}
 
   static List<Triangle> read(byte[] content) {
-    String text = decode(content);
     ObjReader reader = new ObjReader();
-    if (text.indexOf('\0') < 0 || text.indexOf('\0') == text.length() - 1) {
-      reader.readLines(text.lines().iterator());
-    }
+    reader.readLines(decode(content).lines().iterator());
     if (reader.triangles.isEmpty()) {
       throw new NavException(
-          reader.vertices.isEmpty()
-              ? "it is not a Wavefront .obj, a Detour mesh set or an A* Pathfinding graph"
-              : "it has vertices but no faces");
+          reader.vertices.isEmpty() ? UNKNOWN_FORMAT : "it has vertices but no faces");
     }
     return reader.triangles;
   }
@@ -47,7 +44,11 @@ final class ObjReader {
   private void readLines(Iterator<String> lines) {
     StringBuilder statement = new StringBuilder();
     for (int number = 1; lines.hasNext(); number++) {
-      String line = lines.next();
+      String line = lines.next().trim();
+      if (line.indexOf('\0') >= 0) {
+        throw new NavException(
+            vertices.isEmpty() ? UNKNOWN_FORMAT : "line " + number + " is not text");
+      }
       int comment = line.indexOf('#');
       statement.append((comment < 0 ? line : line.substring(0, comment)).trim());
       int last = statement.length() - 1;

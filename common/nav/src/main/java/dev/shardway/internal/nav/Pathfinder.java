@@ -18,12 +18,14 @@ public final class Pathfinder {
   /** How many polygon edges one search may cross before it settles for a partial route. */
   public static final int MAX_STEPS = 8192;
 
+  /** A straight part of a route. */
+  private record Leg(Spot from, Spot to, List<Portal> crossed) {}
+
   private final Graph graph;
   private final Locator locator;
   private final Scatter scatter;
   private final Ray ray;
   private final Search search;
-  private final Funnel funnel;
   private final List<Portal> corridor = new ArrayList<>();
 
   Pathfinder(Graph graph, Locator locator, Scatter scatter) {
@@ -32,7 +34,6 @@ public final class Pathfinder {
     this.scatter = scatter;
     ray = new Ray(graph);
     search = new Search(graph);
-    funnel = new Funnel(ray);
   }
 
   /** Both ends are first moved onto the mesh, as by {@link #nearest}. Never throws. */
@@ -65,48 +66,45 @@ public final class Pathfinder {
   }
 
   private Route route(Spot start, Spot goal, Status onArrival) {
-    if (ray.cast(start.polygon(), start.point(), goal.polygon(), goal.point(), null, corridor)) {
-      return new Route(
-          onArrival,
-          isLevel(start)
-              ? List.of(start.point(), goal.point())
-              : points(start, List.of(), goal.point()));
+    List<Point> points = new ArrayList<>(List.of(start.point()));
+    if (ray.cast(start, goal, corridor)) {
+      follow(new Leg(start, goal, corridor), points);
+      return new Route(onArrival, points);
     }
     Spot end = search.run(start, goal, corridor);
-    List<Turn> turns = funnel.pull(start.point(), end.point(), corridor);
-    return new Route(
-        end.polygon() == goal.polygon() ? onArrival : Status.PARTIAL,
-        points(start, turns, end.point()));
+    legs(start, end).forEach(leg -> follow(leg, points));
+    return new Route(end.polygon() == goal.polygon() ? onArrival : Status.PARTIAL, points);
   }
 
-  private boolean isLevel(Spot start) {
-    float height = start.point().y();
-    boolean level = graph.polygon(start.polygon()).isLevelAt(height);
-    for (int i = 0; level && i < corridor.size(); i++) {
-      level = graph.polygon(corridor.get(i).to()).isLevelAt(height);
-    }
-    return level;
-  }
-
-  private List<Point> points(Spot start, List<Turn> turns, Point end) {
-    List<Polygon> ground = new ArrayList<>(List.of(graph.polygon(start.polygon())));
-    corridor.forEach(portal -> ground.add(graph.polygon(portal.to())));
-    List<Point> points = new ArrayList<>(List.of(start.point()));
+  private List<Leg> legs(Spot start, Spot end) {
+    List<Leg> legs = new ArrayList<>();
+    Spot from = start;
     int first = 0;
-    for (int i = 0; i <= turns.size(); i++) {
-      Turn turn = i < turns.size() ? turns.get(i) : new Turn(end, corridor.size());
-      Point last = points.getLast();
-      Point next = i + 1 < turns.size() ? turns.get(i + 1).point() : end;
-      if (i < turns.size() && Plan.distanceToSegment(last, next, turn.point()) < Plan.TOUCH) {
-        continue;
-      }
-      List<Polygon> under = ground.subList(first, turn.portal() + 1);
-      if (!under.stream().allMatch(polygon -> polygon.isLevelAt(last.y()))) {
-        Slopes.follow(last, turn.point(), under, points);
-      }
-      points.add(turn.point());
-      first = turn.portal() + 1;
+    for (Turn turn : Funnel.turns(start.point(), end.point(), corridor)) {
+      Spot to = new Spot(corridor.get(turn.portal()).from(), turn.point());
+      append(new Leg(from, to, corridor.subList(first, turn.portal())), legs);
+      from = to;
+      first = turn.portal();
     }
-    return points;
+    append(new Leg(from, end, corridor.subList(first, corridor.size())), legs);
+    return legs;
+  }
+
+  /** A corridor may pass a vertex in open ground on the wrong side. Such a turn is dropped here. */
+  private void append(Leg leg, List<Leg> legs) {
+    Leg longest = leg;
+    List<Portal> shortcut = new ArrayList<>();
+    while (!legs.isEmpty() && ray.cast(legs.getLast().from, leg.to, shortcut)) {
+      longest = new Leg(legs.removeLast().from, leg.to, shortcut);
+    }
+    legs.add(longest);
+  }
+
+  private void follow(Leg leg, List<Point> points) {
+    List<Polygon> ground = new ArrayList<>(leg.crossed.size() + 1);
+    ground.add(graph.polygon(leg.from.polygon()));
+    leg.crossed.forEach(portal -> ground.add(graph.polygon(portal.to())));
+    Slopes.follow(leg.from.point(), leg.to.point(), ground, points);
+    points.add(leg.to.point());
   }
 }

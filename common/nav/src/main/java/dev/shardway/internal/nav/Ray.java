@@ -3,7 +3,6 @@ package dev.shardway.internal.nav;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a straight line over the mesh, without allocating. It spreads through every portal that
@@ -22,29 +21,31 @@ final class Ray {
   }
 
   /**
-   * Whether the line leads from one polygon to the other. If so, {@code crossed} is set to the
-   * portals on the way.
+   * Whether the line leads from one spot to the other. If so, {@code crossed} is set to the portals
+   * on the way; if not, it is left alone.
    */
-  boolean cast(int from, Point a, int to, Point b, @Nullable Portal closed, List<Portal> crossed) {
+  boolean cast(Spot start, Spot end, List<Portal> crossed) {
+    int from = start.polygon();
+    int to = end.polygon();
+    Point a = start.point();
+    Point b = end.point();
     double length = Plan.distance(a, b);
     double dx = length == 0 ? 1 : ((double) b.x() - a.x()) / length;
     double dz = length == 0 ? 0 : ((double) b.z() - a.z()) / length;
     seen.clear();
     seen.add(from);
     queue.clear();
-    for (int polygon = from, next = 0; !seen.has(to); polygon = queue.get(next++).to()) {
+    for (int next = -1; !seen.has(to); next++) {
+      if (next == queue.size()) {
+        return false;
+      }
+      int polygon = next < 0 ? from : queue.get(next).to();
       for (Portal exit : graph.exits(polygon)) {
-        if (exit != closed && !seen.has(exit.to()) && touches(exit, a, dx, dz, length)) {
+        if (!seen.has(exit.to()) && touches(exit, a, dx, dz, length)) {
           seen.add(exit.to());
           enteredBy[exit.to()] = exit;
           queue.add(exit);
         }
-      }
-      if (seen.has(to)) {
-        break;
-      }
-      if (next == queue.size()) {
-        return false;
       }
     }
     crossed.clear();

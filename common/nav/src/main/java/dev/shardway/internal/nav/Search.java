@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * wrong side of an obstacle where polygons are large.
  */
 final class Search {
+  private static final float MIN_GAIN = 0.02f;
+
   /** Walked {@code cost} metres to {@code turn}, which sees the portal from left to right. */
   private record Step(
       @Nullable Step previous,
@@ -19,22 +21,30 @@ final class Search {
       double cost,
       Point left,
       Point right,
-      double estimate) {}
+      double estimate) {
+    float costTo(Point seen, Point beyond) {
+      return (float) (cost + Plan.distance(turn, seen) + Plan.distance(seen, beyond));
+    }
+  }
 
   private final Graph graph;
-  private final Marks done;
+  private final Marks crossed;
+  private final float[] costToLeft;
+  private final float[] costToRight;
   private final PriorityQueue<Step> open =
       new PriorityQueue<>((a, b) -> Double.compare(a.estimate, b.estimate));
 
   Search(Graph graph) {
     this.graph = graph;
-    done = new Marks(graph.portalCount());
+    crossed = new Marks(graph.portalCount());
+    costToLeft = new float[graph.portalCount()];
+    costToRight = new float[graph.portalCount()];
   }
 
   /** Sets {@code corridor} to the way to the goal, or to the nearest spot met. Returns its end. */
   Spot run(Spot start, Spot goal, List<Portal> corridor) {
     Point target = goal.point();
-    done.clear();
+    crossed.clear();
     for (Portal exit : graph.exits(start.polygon())) {
       add(null, exit, start.point(), 0, exit.left(), exit.right(), target);
     }
@@ -43,7 +53,7 @@ final class Search {
     int steps = 0;
     while (end.polygon() != goal.polygon() && steps < Pathfinder.MAX_STEPS && !open.isEmpty()) {
       Step step = open.remove();
-      if (!done.add(step.portal.id())) {
+      if (!improves(step)) {
         continue;
       }
       steps++;
@@ -58,7 +68,7 @@ final class Search {
         }
       }
       for (Portal exit : graph.exits(index)) {
-        if (exit.to() != step.portal.from() && !done.has(exit.id())) {
+        if (exit.to() != step.portal.from()) {
           advance(step, exit, target);
         }
       }
@@ -70,6 +80,22 @@ final class Search {
     }
     Collections.reverse(corridor);
     return end;
+  }
+
+  /** A portal is crossed again only by a step that reaches one of its ends sooner. */
+  private boolean improves(Step step) {
+    Portal portal = step.portal;
+    int id = portal.id();
+    if (crossed.add(id)) {
+      costToLeft[id] = Float.MAX_VALUE;
+      costToRight[id] = Float.MAX_VALUE;
+    }
+    float toLeft = step.costTo(step.left, portal.left());
+    float toRight = step.costTo(step.right, portal.right());
+    boolean sooner = toLeft < costToLeft[id] - MIN_GAIN || toRight < costToRight[id] - MIN_GAIN;
+    costToLeft[id] = Math.min(costToLeft[id], toLeft);
+    costToRight[id] = Math.min(costToRight[id], toRight);
+    return sooner;
   }
 
   private void advance(Step step, Portal exit, Point target) {
@@ -89,21 +115,24 @@ final class Search {
     if (hiddenLeft || hiddenRight) {
       boolean leftIsNearer = Plan.distance(turn, step.left) < Plan.distance(turn, step.right);
       Point next = hiddenLeft && (!hiddenRight || leftIsNearer) ? step.left : step.right;
-      add(step, exit, next, step.cost + Plan.distance(turn, next), left, right, target);
+      turnAt(next, step, exit, left, right, target);
       return;
     }
-    add(
-        step,
-        exit,
-        turn,
-        step.cost,
-        leftPastLeft > 0
-            ? left.towards(right, leftPastLeft / (leftPastLeft - rightPastLeft))
-            : left,
-        rightPastRight > 0
-            ? right.towards(left, rightPastRight / (rightPastRight - leftPastRight))
-            : right,
-        target);
+    Point seenLeft = left;
+    Point seenRight = right;
+    if (leftPastLeft > 0) {
+      seenLeft = left.towards(right, leftPastLeft / (leftPastLeft - rightPastLeft));
+      turnAt(step.left, step, exit, left, seenLeft, target);
+    }
+    if (rightPastRight > 0) {
+      seenRight = right.towards(left, rightPastRight / (rightPastRight - leftPastRight));
+      turnAt(step.right, step, exit, seenRight, right, target);
+    }
+    add(step, exit, turn, step.cost, seenLeft, seenRight, target);
+  }
+
+  private void turnAt(Point turn, Step step, Portal exit, Point left, Point right, Point target) {
+    add(step, exit, turn, step.cost + Plan.distance(step.turn, turn), left, right, target);
   }
 
   private void add(

@@ -15,6 +15,9 @@ final class Slopes {
 
   /** Appends the points between {@code a} and {@code b}, whose line lies over {@code ground}. */
   static void follow(Point a, Point b, List<Polygon> ground, List<Point> points) {
+    if (isLevelAt(a.y(), ground)) {
+      return;
+    }
     List<Sample> samples = new ArrayList<>();
     for (Polygon polygon : ground) {
       for (Triangle triangle : polygon.relief()) {
@@ -42,6 +45,15 @@ final class Slopes {
         points.add(new Point(over.x(), samples.get(from).height, over.z()));
       }
     }
+  }
+
+  private static boolean isLevelAt(float height, List<Polygon> ground) {
+    for (Polygon polygon : ground) {
+      if (!polygon.isLevelAt(height)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static void sample(Point a, Point b, Point from, Point to, List<Sample> samples) {

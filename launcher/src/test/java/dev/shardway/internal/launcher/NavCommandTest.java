@@ -1,0 +1,52 @@
+package dev.shardway.internal.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class NavCommandTest {
+  private final StringWriter out = new StringWriter();
+  private final StringWriter err = new StringWriter();
+
+  @TempDir Path folder;
+
+  @Test
+  void printsTheRouteAsJsonAlone() {
+    assertThat(path("builtin:town", "-5,0,-2.5")).isZero();
+    assertThat(out.toString().strip())
+        .isEqualTo(
+            "{\"status\": \"complete\", \"points\": [[-10.0, 0.0, -10.0], [-5.0, 0.0, -2.5]]}");
+    assertThat(folder).isNotEmptyDirectory();
+  }
+
+  @Test
+  void noRouteIsStillASuccess() {
+    assertThat(path("builtin:town", "NaN,0,0")).isZero();
+    assertThat(out.toString().strip()).isEqualTo("{\"status\": \"none\", \"points\": []}");
+  }
+
+  @Test
+  void namesAMissingFile() {
+    assertThat(path(folder.resolve("absent.obj").toString(), "0,0,0")).isEqualTo(1);
+    assertThat(out.toString()).isEmpty();
+    assertThat(err.toString()).contains("absent.obj: no such file").hasLineCount(1);
+  }
+
+  @Test
+  void namesAMalformedPoint() {
+    assertThat(path("builtin:town", "1,2")).isEqualTo(2);
+    assertThat(path("builtin:town", "1,2,x")).isEqualTo(2);
+    assertThat(err.toString()).contains("'1,2' is not three numbers", "'x' is not a number");
+  }
+
+  private int path(String source, String to) {
+    return Shardway.commandLine()
+        .setOut(new PrintWriter(out, true))
+        .setErr(new PrintWriter(err, true))
+        .execute("nav", "path", source, "--from=-10,0,-10", "--to=" + to, "--cache=" + folder);
+  }
+}
