@@ -78,6 +78,9 @@ public final class NavMesh {
       throw new NavException("it is larger than " + MAX_FILE_MIB + " MiB");
     }
     byte[] content = Files.readAllBytes(file);
+    if (content.length == 0) {
+      throw new NavException("it is empty");
+    }
     if (DetourSet.matches(content)) {
       return DetourSet.read(content);
     }

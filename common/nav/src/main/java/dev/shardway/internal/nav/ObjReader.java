@@ -13,23 +13,42 @@ final class ObjReader {
   private static final int MAX_VERTICES = 2_000_000;
   private static final int MAX_TRIANGLES = 2_000_000;
   private static final int MAX_CORNERS = 4096;
+
+  /** A level that was typed by hand may have a few vertices that no face uses. */
+  private static final int MAX_SPARE_VERTICES = 16;
+
   private static final String UNKNOWN_FORMAT =
       "it is not a Wavefront .obj, a Detour mesh set or an A* Pathfinding graph";
 
   private final List<Point> vertices = new ArrayList<>();
   private final List<Triangle> triangles = new ArrayList<>();
   private final Triangulator triangulator = new Triangulator();
+  private int highestUsed;
+  private String lastKeyword = "";
 
   private ObjReader() {}
 
   static List<Triangle> read(byte[] content) {
     ObjReader reader = new ObjReader();
-    reader.readLines(decode(content).lines().iterator());
+    String text = decode(content);
+    reader.readLines(text.lines().iterator());
     if (reader.triangles.isEmpty()) {
       throw new NavException(
           reader.vertices.isEmpty() ? UNKNOWN_FORMAT : "it has vertices but no faces");
     }
+    reader.checkWhole(text);
     return reader.triangles;
+  }
+
+  /** The format has no end marker, and half a line may parse. Two signs together show a cut. */
+  private void checkWhole(String text) {
+    boolean facesAreDue =
+        lastKeyword.startsWith("v") || vertices.size() - highestUsed > MAX_SPARE_VERTICES;
+    if (facesAreDue && !text.endsWith("\n") && !text.endsWith("\r")) {
+      throw new NavException(
+          "it looks cut short: it stops within a line, and its last vertices have no faces;"
+              + " if it is whole, add a line end");
+    }
   }
 
   /** Only ASCII matters, so names and comments may be in any encoding that extends it. */
@@ -70,6 +89,7 @@ final class ObjReader {
 
   private void readStatement(StringTokenizer words) {
     String keyword = words.hasMoreTokens() ? words.nextToken() : "";
+    lastKeyword = keyword;
     if (keyword.equals("v")) {
       vertices.add(new Point(coordinate(words), coordinate(words), coordinate(words)));
       checkCount(vertices.size(), MAX_VERTICES, "vertices");
@@ -84,6 +104,8 @@ final class ObjReader {
       }
       triangulator.split(corners, triangles);
       checkCount(triangles.size(), MAX_TRIANGLES, "triangles");
+    } else if (keyword.equals("l") || keyword.equals("p")) {
+      highestUsed = vertices.size(); // Lines and points explain vertices that no face uses.
     }
   }
 
@@ -124,6 +146,7 @@ final class ObjReader {
       throw new NavException(
           "a face uses vertex %s, but %s come before it".formatted(number, vertices.size()));
     }
+    highestUsed = Math.max(highestUsed, index + 1);
     return vertices.get(index);
   }
 

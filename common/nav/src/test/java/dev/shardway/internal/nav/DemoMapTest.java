@@ -59,6 +59,13 @@ class DemoMapTest {
   }
 
   @Test
+  void aWalkAroundBuildingsEndsExactlyAtTheClick() {
+    Point yard = new Point(33.37f, 0, 15.81f);
+    Route route = MAPS.get("town").newPathfinder().find(new Point(47, 0, 15), yard);
+    assertThat(route.points()).hasSizeGreaterThan(2).endsWith(yard).allMatch(p -> p.y() == 0);
+  }
+
+  @Test
   void aClickOnABuildingEndsBesideIt() {
     Route route = MAPS.get("town").newPathfinder().find(SPAWN, new Point(-7, 3, -39));
     assertThat(route.points().getLast().distance(new Point(-7, 0, -36.5f))).isLessThan(1);

@@ -68,7 +68,7 @@ class LevelTest {
       quoteCharacter = '"',
       textBlock =
           """
-          ""                                           | is not a Wavefront .obj, a Detour
+          ""                                           | it is empty
           <html>                                       | is not a Wavefront .obj, a Detour
           v 0 0 0                                      | no faces
           v 0 0 0;v 1 2                                | line 2: a vertex needs three
@@ -86,6 +86,25 @@ class LevelTest {
           """)
   void namesWhatIsWrongWithALevel(String lines, String cause) {
     assertRefused(lines.replace(';', '\n'), cause);
+  }
+
+  @Test
+  void refusesALevelThatIsCutWithinALine() {
+    String whole = Samples.OBJ + "v 1 0 1\n".repeat(120) + "f 100 101 126\n";
+    for (int cut = 2; cut <= 3; cut++) {
+      assertRefused(whole.substring(0, whole.length() - cut), "cut short");
+    }
+    assertRefused(Samples.OBJ + "v 1 0 1", "cut short");
+    assertRefused(Samples.OBJ + "v 1 0 1\nvt 0.0", "cut short");
+  }
+
+  @Test
+  void spareVerticesOrAMissingLineEndAloneAreNoCut() throws IOException {
+    String spare = Samples.OBJ + "v 1 0 1\n".repeat(120);
+    for (String text :
+        List.of(spare, spare + "l 7 126", Samples.OBJ.replace("f", "v 1 0 1\nf").strip())) {
+      Samples.assertIsTheL(Samples.load(folder, text.getBytes(UTF_8)));
+    }
   }
 
   @Test

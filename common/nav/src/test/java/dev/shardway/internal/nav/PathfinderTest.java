@@ -71,6 +71,16 @@ class PathfinderTest {
     assertThat(finder.find(first.points().getLast(), goal).status()).isEqualTo(Status.COMPLETE);
   }
 
+  @Test
+  void aStraightWalkTakesNoSearchSoItsBoundDoesNotApply() {
+    int length = Pathfinder.MAX_STEPS + 100;
+    List<Polygon> strip =
+        IntStream.range(0, length).mapToObj(x -> rectangle(x, 0, x + 1, 9)).toList();
+    Point goal = new Point(length - 0.5f, 0, 8);
+    assertThat(new NavMesh(strip).newPathfinder().find(INSIDE, goal))
+        .isEqualTo(new Route(Status.COMPLETE, List.of(INSIDE, goal)));
+  }
+
   /** Whole coordinates put lines along edges and through vertices, where geometry tends to fail. */
   @Test
   void routesInRandomMazesAreAsShortAsBruteForceFinds() {
