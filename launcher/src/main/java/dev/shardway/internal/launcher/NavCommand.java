@@ -69,7 +69,13 @@ final class NavCommand {
 
     private static float number(String text) {
       try {
-        return Float.parseFloat(text);
+        // C and Python spell these otherwise than Java.
+        return switch (text.strip().toLowerCase(Locale.ROOT)) {
+          case "nan", "-nan" -> Float.NaN;
+          case "inf" -> Float.POSITIVE_INFINITY;
+          case "-inf" -> Float.NEGATIVE_INFINITY;
+          default -> Float.parseFloat(text);
+        };
       } catch (NumberFormatException _) {
         throw new TypeConversionException("'" + text + "' is not a number");
       }

@@ -7,6 +7,8 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NavCommandTest {
   private final StringWriter out = new StringWriter();
@@ -23,9 +25,10 @@ class NavCommandTest {
     assertThat(folder).isNotEmptyDirectory();
   }
 
-  @Test
-  void noRouteIsStillASuccess() {
-    assertThat(path("builtin:town", "NaN,0,0")).isZero();
+  @ParameterizedTest
+  @ValueSource(strings = {"NaN,0,0", "0,nan,0", "inf,0,-inf", "1e99,0,0", "500,0,500"})
+  void noRouteIsStillASuccess(String to) {
+    assertThat(path("builtin:town", to)).isZero();
     assertThat(out.toString().strip()).isEqualTo("{\"status\": \"none\", \"points\": []}");
   }
 
