@@ -3,6 +3,7 @@ package dev.shardway.internal.store;
 import com.mongodb.ConnectionString;
 import com.mongodb.ErrorCategory;
 import com.mongodb.MongoClientSettings;
+import com.mongodb.MongoCommandException;
 import com.mongodb.MongoException;
 import com.mongodb.MongoNamespace;
 import com.mongodb.MongoSecurityException;
@@ -39,6 +40,8 @@ final class MongoStore implements Store {
   /** No key can name it, since a key's collection starts with a letter. */
   private static final String COUNTERS = "__counters";
 
+  private static final String AT = "MongoDB at ";
+
   private final MongoClient client;
   private final MongoDatabase database;
   private final String name;
@@ -47,7 +50,7 @@ final class MongoStore implements Store {
   private MongoStore(ConnectionString uri) {
     String databaseName = Objects.requireNonNullElse(uri.getDatabase(), "shardway");
     MongoNamespace.checkDatabaseNameValidity(databaseName);
-    name = "MongoDB at " + String.join(",", uri.getHosts());
+    name = AT + String.join(",", uri.getHosts());
     client = MongoClients.create(settings(uri));
     database = client.getDatabase(databaseName);
   }
@@ -209,6 +212,8 @@ final class MongoStore implements Store {
           name + " refused the login; check the URI's user, password and authSource");
     } catch (MongoTimeoutException e) {
       throw new StoreException("cannot reach " + name + ": " + whyUnreachable(), e);
+    } catch (MongoCommandException e) {
+      throw new StoreException(name + " refused: " + e.getErrorMessage(), e);
     } catch (MongoException | IllegalStateException e) {
       throw new StoreException(name + " failed: " + e.getMessage(), e);
     }
@@ -222,10 +227,14 @@ final class MongoStore implements Store {
     for (ServerDescription server : servers) {
       Throwable cause = server.getException();
       if (cause != null) {
-        return server.getAddress()
-            + ": "
+        // A replica set may know its members by other names than the URI does.
+        boolean named = name.equals(AT + server.getAddress());
+        return (named ? "" : server.getAddress() + ": ")
             + Objects.requireNonNullElse(cause.getCause(), cause).getMessage();
       }
+    }
+    if (!servers.isEmpty() && servers.stream().noneMatch(ServerDescription::isOk)) {
+      return "nothing answered in time; check the address, and any firewall on the way";
     }
     return "no primary answered; check the URI's replicaSet, and that rs.initiate() was run";
   }

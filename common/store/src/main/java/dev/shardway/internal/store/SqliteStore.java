@@ -1,8 +1,10 @@
 package dev.shardway.internal.store;
 
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -63,6 +65,7 @@ final class SqliteStore implements Store {
     if (!Files.isWritable(folder) || (Files.exists(file) && !Files.isWritable(file))) {
       throw new StoreException("the SQLite file " + file + " or its folder is not writable");
     }
+    createPrivately(file);
     SqliteConnection writer = new SqliteConnection(file);
     try {
       writer.makeDurable();
@@ -73,6 +76,25 @@ final class SqliteStore implements Store {
     } catch (StoreException e) {
       writer.close();
       throw e;
+    }
+  }
+
+  /**
+   * The file holds password hashes, and SQLite gives its side files the same permissions.
+   * Synchronized, since closing a file drops the locks that another thread holds on it.
+   */
+  private static synchronized void createPrivately(Path file) {
+    if (Files.exists(file)
+        || !file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      return;
+    }
+    try {
+      Files.createFile(
+          file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    } catch (FileAlreadyExistsException _) {
+      // Another process was first.
+    } catch (IOException e) {
+      throw new StoreException("cannot create the SQLite file " + file + ": " + e, e);
     }
   }
 

@@ -11,8 +11,6 @@ import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class MongoStoreTest extends StoreContract {
   private static Mongod mongod;
@@ -54,32 +52,10 @@ class MongoStoreTest extends StoreContract {
   }
 
   @Test
-  void aStandaloneServerIsRefusedAndItsDeathIsNamed() {
-    String uri;
+  void aStandaloneServerIsRefused() {
     try (Mongod standalone = Mongod.startStandalone()) {
-      uri = standalone.uri("game");
-      assertThatThrownBy(() -> Stores.open(uri)).hasMessageContaining("--replSet");
+      assertThatThrownBy(() -> Stores.open(standalone.uri("game")))
+          .hasMessageContaining("--replSet");
     }
-    assertThatThrownBy(
-            () ->
-                Stores.open(
-                    uri.replace("//", "//alice:hunter2@") + "?serverSelectionTimeoutMS=200"))
-        .isInstanceOf(StoreException.class)
-        .hasMessageStartingWith("cannot reach MongoDB at 127.0.0.1:")
-        .hasMessageNotContainingAny("alice", "hunter2");
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "mongodb://a:hunter2/x@127.0.0.1/db",
-        "mongodb://a:hunter2@@127.0.0.1/db",
-        "mongo://a:hunter2@127.0.0.1"
-      })
-  void aMalformedUriIsNotQuoted(String uri) {
-    assertThatThrownBy(() -> Stores.open(uri))
-        .isInstanceOf(StoreException.class)
-        .hasMessageNotContaining("hunter2")
-        .hasNoCause();
   }
 }

@@ -2,15 +2,16 @@ package dev.shardway.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,6 +44,18 @@ class SqliteStoreTest extends StoreContract {
     assertThat(notes).hasContent("not a database ".repeat(100));
   }
 
+  @Test
+  void onlyItsOwnerCanReadANewFile() throws IOException {
+    assumeTrue(folder.getFileSystem().supportedFileAttributeViews().contains("posix"));
+    insert(HERO, gold(1));
+
+    for (String suffix : List.of("", "-wal")) {
+      Path file = Path.of(uri().substring("sqlite:".length()) + suffix);
+      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+          .isEqualTo("rw-------");
+    }
+  }
+
   /** Opens each URI on its input, and prints a number drawn from it. */
   static final class Drawer {
     private Drawer() {}
@@ -58,34 +71,11 @@ class SqliteStoreTest extends StoreContract {
 
   @Test
   void processesCreateOneFileTogether() throws IOException {
-    String java = ProcessHandle.current().info().command().orElseThrow();
-    List<Process> processes = new ArrayList<>();
-    try {
-      for (int i = 0; i < 3; i++) {
-        processes.add(
-            new ProcessBuilder(
-                    java,
-                    "-XX:TieredStopAtLevel=1",
-                    "--enable-native-access=ALL-UNNAMED",
-                    "-Dslf4j.internal.verbosity=ERROR",
-                    "-cp",
-                    System.getProperty("java.class.path"),
-                    Drawer.class.getName())
-                .redirectErrorStream(true)
-                .start());
-      }
+    try (Jvms drawers = new Jvms(3, Drawer.class)) {
       for (int round = 0; round < 10; round++) {
-        for (Process process : processes) {
-          process.outputWriter().append("sqlite:" + folder.resolve(round + ".db") + "\n").flush();
-        }
-        List<String> drawn = new ArrayList<>();
-        for (Process process : processes) {
-          drawn.add(process.inputReader().readLine());
-        }
-        assertThat(drawn).containsExactlyInAnyOrder("1", "2", "3");
+        drawers.tellAll("sqlite:" + folder.resolve(round + ".db"));
+        assertThat(drawers.nextLines()).containsExactlyInAnyOrder("1", "2", "3");
       }
-    } finally {
-      processes.forEach(Process::destroy);
     }
   }
 }

@@ -2,12 +2,15 @@ package dev.shardway.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Phaser;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -65,7 +68,7 @@ abstract class StoreContract {
 
   /** Runs four racers at once, each on its own connection. */
   private <T> List<T> race(BiFunction<Store, Integer, T> racer) {
-    var start = new java.util.concurrent.Phaser(4);
+    var start = new Phaser(4);
     try (ExecutorService threads = Executors.newFixedThreadPool(4)) {
       List<CompletableFuture<T>> results =
           IntStream.range(0, 4)
@@ -201,18 +204,68 @@ abstract class StoreContract {
     race(
         (own, _) -> {
           for (int done = 0; done < 5; ) {
-            Document from = own.read(HERO).orElseThrow();
-            Document to = own.read(OTHER).orElseThrow();
-            done +=
-                own.commit(List.of(from.save(gold(gold(from) - 1)), to.save(gold(gold(to) + 1))))
-                    ? 1
-                    : 0;
+            done += trade(own) ? 1 : 0;
           }
           return true;
         });
 
     assertThat(store.read(HERO).map(StoreContract::gold)).contains(80);
     assertThat(store.read(OTHER).map(StoreContract::gold)).contains(20);
+  }
+
+  /** Moves one coin from the hero to the other, unless somebody else was faster. */
+  private static boolean trade(Store store) {
+    Document from = store.read(HERO).orElseThrow();
+    Document to = store.read(OTHER).orElseThrow();
+    return store.commit(List.of(from.save(gold(gold(from) - 1)), to.save(gold(gold(to) + 1))));
+  }
+
+  /** Trades five coins for each line of input, and reports when they are committed. */
+  static final class Trader {
+    private Trader() {}
+
+    public static void main(String[] args) {
+      try (Store own = Stores.open(args[0])) {
+        while (IO.readln() != null) {
+          for (int done = 0; done < 5; ) {
+            done += trade(own) ? 1 : 0;
+          }
+          IO.println("traded");
+        }
+      }
+    }
+  }
+
+  @Test
+  void tradesOfKilledProcessesAreKeptAndWhole() throws IOException {
+    insert(HERO, gold(100));
+    insert(OTHER, gold(0));
+    try (Jvms traders = new Jvms(2, Trader.class, uri())) {
+      // The second round is under way when the first is reported, and the kill cuts into it.
+      traders.tellAll("go\ngo");
+      assertThat(traders.nextLines()).containsExactly("traded", "traded");
+    }
+
+    // A commit sent before the kill may still land, so a revision pairs the two reads.
+    await()
+        .untilAsserted(
+            () -> {
+              Document hero = store.read(HERO).orElseThrow();
+              Document other = store.read(OTHER).orElseThrow();
+              assertThat(hero.revision()).isEqualTo(other.revision());
+              assertThat(gold(other)).isBetween(10, 20).isEqualTo(100 - gold(hero));
+            });
+  }
+
+  @Test
+  void aScanVisitsIdsInTheOrderOfTheirUtf8Bytes() {
+    List<String> ids = List.of("", "10", "9", "B", "a", "é", "Ａ", "🐉");
+    ids.reversed().forEach(id -> insert(new Key("items", id), gold(1)));
+    insert(HERO, gold(1));
+
+    List<String> visited = new ArrayList<>();
+    store.scan("items", document -> visited.add(document.key().id()));
+    assertThat(visited).isEqualTo(ids);
   }
 
   @Test
