@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 public record Address(String host, int port) {
   private static final Pattern FORM =
       Pattern.compile("(?:\\[([0-9a-fA-F:.]+(?:%[\\w.-]+)?)]|([\\w.-]{1,253})):([0-9]{1,5})");
+  private static final Pattern DOTTED = Pattern.compile("(0|[1-9]\\d*)(\\.(0|[1-9]\\d*)){3}");
   private static final Pattern NUMERIC = Pattern.compile("[0-9.]+|.*:.*");
 
   public Address {
@@ -26,6 +27,10 @@ public record Address(String host, int port) {
       throw new IllegalArgumentException("\"" + text + "\" is not host:port or [ipv6]:port");
     }
     String host = Objects.requireNonNullElse(parts.group(1), parts.group(2));
+    // The JDK would read 10.0.1 as 10.0.0.1, and a lone port as an address.
+    if (host.matches("[0-9.]+") && !DOTTED.matcher(host).matches()) {
+      throw new IllegalArgumentException("\"" + host + "\" is not an IP address");
+    }
     Address address = new Address(host, Integer.parseInt(parts.group(3)));
     try {
       address.literal();

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Reads cluster files. Reading creates nothing, and a mistake throws {@link ConfigException}. */
 public final class ClusterConfigs {
@@ -20,6 +21,15 @@ public final class ClusterConfigs {
   private static final List<Float> BUILTIN_SPAWN = List.of(-10f, 0f, -10f);
   private static final List<String> LEVELS =
       List.of("trace", "debug", "info", "warn", "error", "off");
+
+  private static final Pattern UNEXPANDED =
+      Pattern.compile("\\$[{(]\\w++[})]|^\\$\\{|^\\$[A-Z_][A-Z0-9_]*+$");
+
+  /** Stricter than the driver, which takes a password's start for a host if it holds / or ?. */
+  private static final Pattern MONGO_URI =
+      Pattern.compile(
+          "mongodb(\\+srv)?://([^@/?]++@)?"
+              + "(([\\w.%-]++|\\[[\\w:.%]++])(:\\d{1,5})?(,|(?![^/?]))){1,50}([/?][^@]*+)?");
 
   private ClusterConfigs() {}
 
@@ -72,9 +82,16 @@ public final class ClusterConfigs {
   private record Overridable(String text, Function<String, ConfigException> blame) {
     static Overridable of(Setting setting, String variable, Map<String, String> env) {
       String text = env.getOrDefault(variable, "").strip();
-      return text.isEmpty()
-          ? new Overridable(setting.or("", Setting::text), setting::mistake)
-          : new Overridable(text, problem -> new ConfigException(variable + ": " + problem));
+      Overridable value =
+          text.isEmpty()
+              ? new Overridable(setting.or("", Setting::text), setting::mistake)
+              : new Overridable(text, problem -> new ConfigException(variable + ": " + problem));
+      if (UNEXPANDED.matcher(value.text()).find()) {
+        throw value
+            .blame()
+            .apply("variables are not expanded; set " + variable + " to the whole value");
+      }
+      return value;
     }
   }
 
@@ -90,11 +107,6 @@ public final class ClusterConfigs {
       }
       return Secret.keptIn(data.resolve("secret"));
     }
-    if (secret.text().startsWith("${")) {
-      throw secret
-          .blame()
-          .apply("variables are not expanded; set " + SECRET_VARIABLE + " to the secret itself");
-    }
     if (secret.text().length() < Secret.MIN_LENGTH) {
       throw secret.blame().apply("expected at least " + Secret.MIN_LENGTH + " characters");
     }
@@ -105,7 +117,14 @@ public final class ClusterConfigs {
       Setting setting, Map<String, String> env, Topology topology, Path baseFolder, Path data) {
     Overridable given = Overridable.of(setting, STORE_VARIABLE, env);
     String uri = given.text().isEmpty() ? SQLITE + data.resolve("shardway.db") : given.text();
-    if (uri.matches("mongodb(\\+srv)?://.+")) {
+    if (uri.matches("mongodb(\\+srv)?://.*")) {
+      if (!MONGO_URI.matcher(uri).matches()) {
+        throw given
+            .blame()
+            .apply(
+                "expected mongodb://USER:PASSWORD@HOST:PORT/DATABASE?OPTIONS, with any @, / or ?"
+                    + " within a part percent-encoded");
+      }
       return new StoreConfig(uri);
     }
     if (!uri.matches("sqlite:[^:].*")) {

@@ -17,20 +17,22 @@ import org.jspecify.annotations.Nullable;
 public final class Secret {
   static final int MIN_LENGTH = 16;
 
+  private final String description;
   private final Supplier<String> source;
   private byte @Nullable [] bytes;
 
-  private Secret(Supplier<String> source) {
+  private Secret(String description, Supplier<String> source) {
+    this.description = description;
     this.source = source;
   }
 
   public static Secret of(String text) {
-    return new Secret(() -> text);
+    return new Secret("(hidden)", () -> text);
   }
 
   /** A secret that is read from a file at its first use, and generated if the file is missing. */
   static Secret keptIn(Path file) {
-    return new Secret(() -> readOrGenerate(file));
+    return new Secret("(kept in " + file + ")", () -> readOrGenerate(file));
   }
 
   /** The first call may block on the disk. */
@@ -57,7 +59,7 @@ public final class Secret {
           }
         }
       }
-      String text = Files.readString(file).strip();
+      String text = YamlText.read(file).replace("\uFEFF", "").strip();
       if (text.length() < MIN_LENGTH) {
         throw new ConfigException(
             "the cluster secret in %s has fewer than %d characters; delete the file to get a new one"
@@ -84,6 +86,6 @@ public final class Secret {
 
   @Override
   public String toString() {
-    return "(hidden)";
+    return description;
   }
 }

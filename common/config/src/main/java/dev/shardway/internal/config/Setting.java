@@ -24,6 +24,8 @@ record Setting(String source, String path, int line, @Nullable Node node) {
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][\\w-]{0,63}");
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d{1,18}(\\.\\d{0,30})?|\\.\\d{1,30})([eE][+-]?\\d{1,2})?");
+  private static final Pattern WHOLE_NUMBER = Pattern.compile("[+-]?\\d{1,18}");
+  private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Z}&&[^ ]]");
   private static final Pattern QUANTITY = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,6})?) *([a-z]+)");
   private static final Map<String, Long> MILLIS =
       Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "min", 60_000L, "h", 3_600_000L);
@@ -57,7 +59,9 @@ record Setting(String source, String path, int line, @Nullable Node node) {
 
   private static String shown(String text) {
     String start = text.length() > 60 ? text.substring(0, 60) + "..." : text;
-    return start.replaceAll("\\p{Cc}", "?");
+    return INVISIBLE
+        .matcher(start)
+        .replaceAll(found -> "<U+%04X>".formatted(found.group().codePointAt(0)));
   }
 
   /** Checks that this is a section with no other keys than these. */
@@ -67,7 +71,11 @@ record Setting(String source, String path, int line, @Nullable Node node) {
         .forEach(
             (key, value) -> {
               if (!known.contains(key)) {
-                throw value.mistake("unknown key; " + Spelling.hint(key, known));
+                throw value.mistake(
+                    "unknown key; "
+                        + (key.contains(":")
+                            ? "expected a space after the key's colon"
+                            : Spelling.hint(key, known)));
               }
             });
     return this;
@@ -91,13 +99,15 @@ record Setting(String source, String path, int line, @Nullable Node node) {
       }
     } else if (isPresent()) {
       // The value is not shown: "store: mongodb://user:password@host" ends up here.
-      throw mistake("expected a section of \"key: value\" lines");
+      throw mistake("expected a section of \"key: value\" lines, with a space after each colon");
     }
     return entries;
   }
 
   private Setting child(String key, int at, @Nullable Node value) {
-    return new Setting(source, (path.isEmpty() ? "" : path + ".") + shown(key), at, value);
+    // Without a space after the colon, the value is part of the key, and it may be a secret.
+    String name = shown(key.split(":", 2)[0]);
+    return new Setting(source, (path.isEmpty() ? "" : path + ".") + name, at, value);
   }
 
   List<Setting> items() {
@@ -124,6 +134,13 @@ record Setting(String source, String path, int line, @Nullable Node node) {
   }
 
   String text(String what) {
+    // The parser itself gives ENV_TAG to a value that looks like ${NAME}.
+    if (node != null
+        && !node.getTag().getValue().startsWith(Tag.PREFIX)
+        && !node.getTag().equals(Tag.ENV_TAG)) {
+      throw mistake(
+          "tags such as !env are not supported; put a value that starts with ! in quotes");
+    }
     if (!(node instanceof ScalarNode scalar) || !isPresent() || scalar.getValue().isBlank()) {
       throw expected(what);
     }
@@ -163,20 +180,16 @@ record Setting(String source, String path, int line, @Nullable Node node) {
   }
 
   int integer(int min, int max) {
-    String what = "a whole number from " + min + " to " + max;
-    double value = number(min, max, what);
-    if (value != Math.rint(value)) {
-      throw expected(what);
-    }
-    return (int) value;
+    // Not even 1.000, which is a thousand to much of the world.
+    return (int) number(WHOLE_NUMBER, min, max, "a whole number from " + min + " to " + max);
   }
 
   float number(int min, int max) {
-    return (float) number(min, max, "a number from " + min + " to " + max);
+    return (float) number(NUMBER, min, max, "a number from " + min + " to " + max);
   }
 
-  private double number(int min, int max, String what) {
-    double value = Double.parseDouble(matching(NUMBER, what));
+  private double number(Pattern form, int min, int max, String what) {
+    double value = Double.parseDouble(matching(form, what));
     if (value < min || value > max) {
       throw expected(what);
     }
@@ -226,6 +239,9 @@ record Setting(String source, String path, int line, @Nullable Node node) {
   }
 
   Path file(Path baseFolder, String name) {
+    if (name.startsWith("~/")) {
+      throw mistake("~ is not expanded; write the folder's path");
+    }
     try {
       return baseFolder.resolve(name).toAbsolutePath().normalize();
     } catch (InvalidPathException _) {

@@ -18,9 +18,9 @@ final class Topology {
   private static final Endpoint REALM_PORT = Endpoint.of(new Address(LOOPBACK, 10002));
   private static final List<String> ROLES = Stream.of(Role.values()).map(Role::label).toList();
 
-  /** The embedded ZooKeeper's id, and what Windows refuses as a file name. */
+  /** The names of other log files, and what Windows refuses as a file name. */
   private static final Pattern RESERVED =
-      Pattern.compile("coordinator|con|prn|aux|nul|(com|lpt)\\d");
+      Pattern.compile("coordinator|dev|con|prn|aux|nul|(com|lpt)\\d");
 
   private record Listener(String machine, Address address, Setting setting) {}
 
@@ -68,6 +68,9 @@ final class Topology {
     item.withKeys("id", "role", "host", "inner", "client", "threads", "jvm-options");
     String id = id(item.get("id"));
     Role role = Role.valueOf(item.get("role").oneOf(ROLES).toUpperCase(Locale.ROOT));
+    if (role != Role.MANAGER && id.equalsIgnoreCase(Role.MANAGER.label())) {
+      throw item.get("id").mistake("the id \"" + id + "\" is reserved");
+    }
     String host = item.get("host").or("local", Setting::text);
     Endpoint inner = endpoint(item.get("inner"), ANY_PORT, host);
     if (inner.advertise().isLoopback()) {
@@ -210,7 +213,14 @@ final class Topology {
           Stream.of(parts[0].split(",", -1))
               .map(server -> Address.parse(server).toString())
               .collect(Collectors.joining(","));
-      return parts.length == 1 ? servers : servers + "/" + parts[1];
+      String root = parts.length == 1 ? "" : parts[1].replaceFirst("/$", "");
+      if (root.isEmpty()) {
+        return servers;
+      }
+      if (!Stream.of(root.split("/", -1)).allMatch(name -> name.matches("\\w[\\w.-]*"))) {
+        throw connect.expected(what);
+      }
+      return servers + "/" + root;
     } catch (IllegalArgumentException _) {
       throw connect.expected(what);
     }

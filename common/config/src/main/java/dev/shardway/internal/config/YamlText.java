@@ -9,11 +9,16 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HexFormat;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.common.Anchor;
+import org.snakeyaml.engine.v2.events.AliasEvent;
 import org.snakeyaml.engine.v2.events.CollectionEndEvent;
 import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
@@ -28,6 +33,9 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 final class YamlText {
   private static final int MAX_BYTES = 1 << 20;
   private static final int MAX_DEPTH = 16;
+  private static final Pattern LINE_START =
+      Pattern.compile("(?m)^[-\\p{Zs}]*+(?:[\\w.-]++:\\p{Zs}++)?");
+  private static final Pattern OTHER_SPACE = Pattern.compile("[\\p{Zs}&&[^ ]]");
   private static final LoadSettings SETTINGS =
       LoadSettings.builder()
           .setSchema(new CoreSchema())
@@ -49,7 +57,7 @@ final class YamlText {
       throw new ConfigException(file + ": cannot be read: " + e.getMessage(), e);
     }
     if (bytes.length > MAX_BYTES) {
-      throw new ConfigException(file + ": a cluster file may have at most 1 MiB");
+      throw new ConfigException(file + ": the file may have at most 1 MiB");
     }
     // Bytes of a legacy code page become U+FFFD: harmless in a comment, refused in a value.
     return new String(bytes, charset(bytes));
@@ -70,9 +78,10 @@ final class YamlText {
 
   static Setting parse(String source, String text) {
     String yaml =
-        text.replace("\uFEFF", "").replaceAll("\r+\n|\r", "\n").replaceFirst("\\x1A\\z", "");
+        withPlainSpaces(
+            text.replace("\uFEFF", "").replaceAll("\r\r?\n|\r", "\n").replaceFirst("\\x1A\\z", ""));
     try {
-      checkDepth(source, yaml);
+      checkNesting(source, yaml);
       Setting root = null;
       for (Node document : new Compose(SETTINGS).composeAllFromString(yaml)) {
         Setting next = new Setting(source, "", line(document.getStartMark()), document);
@@ -88,8 +97,7 @@ final class YamlText {
       }
       return root;
     } catch (MarkedYamlEngineException e) {
-      throw new ConfigException(
-          source + ":" + line(e.getProblemMark()) + ": not valid YAML: " + problem(e));
+      throw SyntaxErrors.explain(source, yaml, e);
     } catch (ReaderException e) {
       long line =
           1 + yaml.chars().takeWhile(c -> c != e.getCodePoint()).filter(c -> c == '\n').count();
@@ -101,28 +109,32 @@ final class YamlText {
     }
   }
 
-  /** The library's own message quotes the file, where a secret may stand. */
-  private static String problem(MarkedYamlEngineException e) {
-    if (e.getProblem().startsWith("found undefined alias")) {
-      return "found an undefined alias; put a value that starts with * in quotes";
-    }
-    int start = line(e.getContextMark());
-    boolean elsewhere = e.getContextMark().isPresent() && start != line(e.getProblemMark());
-    return e.getProblem() + (elsewhere ? " (" + e.getContext() + " from line " + start + ")" : "");
+  /** Web pages and input methods put no-break and wide spaces where YAML needs plain ones. */
+  private static String withPlainSpaces(String yaml) {
+    return LINE_START
+        .matcher(yaml)
+        .replaceAll(start -> OTHER_SPACE.matcher(start.group()).replaceAll(" "));
   }
 
-  /** Events are read without recursion, unlike the tree. */
-  private static void checkDepth(String source, String yaml) {
-    int depth = 0;
+  /** Events are read without recursion, unlike the tree, and before any merge can loop. */
+  private static void checkNesting(String source, String yaml) {
+    Deque<Optional<Anchor>> open = new ArrayDeque<>();
     for (Event event : new Parse(SETTINGS).parseString(yaml)) {
       if (event instanceof CollectionEndEvent) {
-        depth--;
-      } else if (event instanceof CollectionStartEvent && ++depth > MAX_DEPTH) {
-        throw new ConfigException(
-            "%s:%d: nested more than %d levels deep"
-                .formatted(source, line(event.getStartMark()), MAX_DEPTH));
+        open.pop();
+      } else if (event instanceof CollectionStartEvent start) {
+        open.push(start.getAnchor());
+        if (open.size() > MAX_DEPTH) {
+          throw mistake(source, event, "nested more than " + MAX_DEPTH + " levels deep");
+        }
+      } else if (event instanceof AliasEvent alias && open.contains(alias.getAnchor())) {
+        throw mistake(source, event, "an alias cannot stand within the section that it names");
       }
     }
+  }
+
+  private static ConfigException mistake(String source, Event event, String problem) {
+    return new ConfigException(source + ":" + line(event.getStartMark()) + ": " + problem);
   }
 
   static int line(Optional<Mark> mark) {

@@ -1,5 +1,6 @@
 package dev.shardway.internal.config;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -28,7 +29,7 @@ class ClusterConfigsTest {
       """
       name: live
       secret: 0123456789abcdef
-      coordinator: {connect: "zk1:2181, zk2:2181/game", session-timeout: 1.5s, grace: 1m}
+      coordinator: {connect: "zk1:2181, zk2:2181/game/", session-timeout: 1.5s, grace: 1m}
       store: {uri: "mongodb://user:hunter2@db:27017/game?tlsCertificateKeyFilePassword=hunter2"}
       processes:
         - &gate
@@ -171,6 +172,27 @@ class ClusterConfigsTest {
           0123456789abcdef | hunter2: x | 2: not valid YAML
           mongodb:// | postgres:// | 4: store.uri: expected sqlite:FILE or mongodb://
           mongodb:// | sqlite: | 4: store.uri: with several hosts
+          name: live | name:live | 1: not valid YAML: expected an ASCII colon and a space
+          role: gate | role：gate | 8: not valid YAML: expected an ASCII colon and a space
+          {uri: "mongodb://user:hunter2@db | {uri:mongodb://user:hunter2@db, a: " | 4: store.uri: unknown key; expected a space
+          '    role: gate' | '\trole: gate' | 8: not valid YAML: found a tab; indent with spaces
+          cave.obj | "C:\\maps\\cave.obj" | 16: not valid YAML: a backslash within double quotes
+          cave.obj | ~/cave.obj | 16: maps[0].navmesh: ~ is not expanded
+          tick: 20ms | tick: 20\u200Bms | 17: world.tick: expected a time with its unit (ms, s, m, h) from 1ms to 10s, but found "20<U+200B>ms"
+          message-burst: 7 | message-burst: 1.000 | 18: limits.message-burst: expected a whole number
+          0123456789abcdef | $MY_CLUSTER_SECRET | 2: secret: variables are not expanded
+          0123456789abcdef | ${MY_CLUSTER_SECRET:-x} | 2: secret: variables are not expanded
+          0123456789abcdef | !env MY_CLUSTER_SECRET | 2: secret: tags such as !env are not supported
+          user:hunter2 | user:${PASSWORD} | 4: store.uri: variables are not expanded
+          user:hunter2 | user:12/hunter2 | 4: store.uri: expected mongodb://USER:PASSWORD@HOST
+          user:hunter2 | user:a@b/hunter2 | 4: store.uri: expected mongodb://USER:PASSWORD@HOST
+          @db:27017 | '' | 4: store.uri: expected mongodb://USER:PASSWORD@HOST
+          10.0.0.1:7000 | 10.0.1:7000 | 10: processes[0].inner: expected host:port
+          10.0.0.1:7000 | 10.0.0.010:7000 | 10: processes[0].inner: expected host:port
+          play.example.com | 7002 | 11: processes[0].client.advertise: expected host:port
+          2181/game | 2181/a//b | 3: coordinator.connect: expected ZooKeeper servers
+          id: gate-2 | id: Manager | 14: processes[1].id: the id "Manager" is reserved
+          threads: 4 | <<: *gate | 12: an alias cannot stand within the section that it names
           live | [[[[[[[[[[[[[[[[[[[[ | 1: nested more than 16 levels
           """)
   void aMistakeNamesItsPlaceAndNoSecret(String right, String wrong, String message) {
@@ -190,6 +212,39 @@ class ClusterConfigsTest {
       assertThat(ClusterConfigs.read(file, folder.resolve("data"), Map.of()))
           .hasToString(parse(TWO_HOSTS).toString());
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\u00A0", "\u3000", "\u2002"})
+  void loadsTextPastedWithOtherSpaces(String space) {
+    String yaml = "name: a\nprocesses:\n  - id: g\n    role: gate\n    host: ";
+
+    assertThat(parse(yaml.replace(" ", space) + "'a:" + space + "b'").process("g").host())
+        .isEqualTo("a:" + space + "b");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "mongodb://db",
+        "mongodb://db?tls=true",
+        "mongodb://u:p%40s$word@a:1,b.example:2,[::1]:3/game?replicaSet=rs0&authSource=admin",
+        "mongodb+srv://u:p@cluster.example/",
+        "mongodb://%2Ftmp%2Fmongodb.sock/game"
+      })
+  void takesEachFormOfMongoUri(String uri) {
+    assertThat(parse("store:\n  uri: " + uri).store().uri()).isEqualTo(uri);
+  }
+
+  @Test
+  void aSecretFileIsReadAsAnEditorSavesIt() throws IOException {
+    Path file = Files.createDirectory(folder.resolve("data")).resolve("secret");
+    Files.writeString(file, "0123456789abcdef\r\n", UTF_16);
+    assertThat(parse("name: a").secret().bytes()).asString().isEqualTo("0123456789abcdef");
+
+    Files.writeString(file, "short\n");
+    assertThatThrownBy(() -> parse("name: a").secret().bytes())
+        .hasMessageContaining(file + " has fewer than 16 characters");
   }
 
   @Test
