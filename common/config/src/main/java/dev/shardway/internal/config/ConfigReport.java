@@ -1,0 +1,132 @@
+package dev.shardway.internal.config;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+
+/** Describes a cluster to its operator, with the defaults filled in and without its secrets. */
+public final class ConfigReport {
+  private ConfigReport() {}
+
+  /** One line for each setting, process and map, under the keys of the file. */
+  public static List<String> settings(ClusterConfig config) {
+    List<String> lines = new ArrayList<>();
+    lines.add("name: " + config.name());
+    lines.add("development: " + config.development());
+    lines.add("secret: " + config.secret());
+    CoordinatorConfig coordinator = config.coordinator();
+    if (coordinator.embedded() == null) {
+      lines.add("coordinator.connect: " + coordinator.connect());
+    } else {
+      lines.add("coordinator.listen: " + coordinator.embedded());
+      lines.add("coordinator.advertise: " + coordinator.connect());
+    }
+    lines.add("coordinator.session-timeout: " + time(coordinator.sessionTimeout()));
+    lines.add("coordinator.grace: " + time(coordinator.grace()));
+    lines.add("store.uri: " + config.store());
+    lines.add("processes:");
+    config.processes().forEach(process -> lines.add("  " + process(process)));
+    lines.add("maps:");
+    for (MapConfig map : config.maps()) {
+      List<String> spawn = map.spawn().stream().map(ConfigReport::number).toList();
+      lines.add("  %s: %s, spawn %s".formatted(map.name(), map.navmesh(), spawn));
+    }
+    WorldConfig world = config.world();
+    lines.add("world.tick: " + time(world.tick()));
+    lines.add("world.view-radius: " + number(world.viewRadius()));
+    lines.add("world.autosave: " + time(world.autosave()));
+    lines.add("world.free-transfer: " + world.freeTransfer());
+    Limits limits = config.limits();
+    lines.add("limits.login-timeout: " + time(limits.loginTimeout()));
+    lines.add("limits.messages-per-second: " + limits.messagesPerSecond());
+    lines.add("limits.message-burst: " + limits.messageBurst());
+    lines.add("limits.send-buffer: " + size(limits.sendBufferBytes()));
+    PasswordConfig passwords = config.passwords();
+    lines.add("accounts.create-at-login: " + passwords.createAccountsAtLogin());
+    lines.add("accounts.password-hash.memory: " + size(passwords.memoryKib() * 1024L));
+    lines.add("accounts.password-hash.iterations: " + passwords.iterations());
+    lines.add("accounts.password-hash.concurrency: " + passwords.concurrency());
+    LoggingConfig logging = config.logging();
+    lines.add("logging.level: " + logging.level());
+    new TreeMap<>(logging.levels())
+        .forEach((logger, level) -> lines.add("logging.levels." + logger + ": " + level));
+    lines.add("logging.file-size: " + size(logging.fileBytes()));
+    lines.add("logging.keep-files: " + logging.keepFiles());
+    return lines;
+  }
+
+  /** What is allowed, but seldom meant. */
+  public static List<String> warnings(ClusterConfig config) {
+    List<String> warnings = new ArrayList<>();
+    for (Role role : List.of(Role.REALM, Role.GATE, Role.MAP, Role.LOCATION)) {
+      if (config.processes().stream().noneMatch(process -> process.role() == role)) {
+        warnings.add("there is no " + role.label() + " process, so nobody can play");
+      }
+    }
+    if (config.processes().stream().anyMatch(ConfigReport::isPublicRealm)) {
+      if (config.development()) {
+        warnings.add("the development settings are on, and other machines can reach a realm");
+      }
+      for (ProcessConfig process : config.processes()) {
+        Endpoint client = process.client();
+        if (process.role() == Role.GATE && client != null && client.advertise().isLoopback()) {
+          warnings.add(
+              "%s advertises %s, which players on other machines cannot reach"
+                  .formatted(process.id(), client.advertise().host()));
+        }
+      }
+    }
+    return warnings;
+  }
+
+  private static boolean isPublicRealm(ProcessConfig process) {
+    Endpoint client = process.client();
+    return process.role() == Role.REALM && client != null && !client.advertise().isLoopback();
+  }
+
+  private static String process(ProcessConfig process) {
+    List<String> facts = new ArrayList<>();
+    facts.add(process.role().label() + " on " + process.host());
+    facts.add("inner " + endpoint(process.inner()));
+    if (process.client() != null) {
+      facts.add("client " + endpoint(process.client()));
+    }
+    if (process.threads() > 1) {
+      facts.add(process.threads() + " threads");
+    }
+    if (!process.jvmOptions().isEmpty()) {
+      // A system property may hold a password.
+      facts.add(
+          String.join(
+              " ",
+              process.jvmOptions().stream()
+                  .map(option -> option.replaceFirst("(?s)^(-D[^=]*=).*", "$1(hidden)"))
+                  .toList()));
+    }
+    return process.id() + ": " + String.join(", ", facts);
+  }
+
+  private static String endpoint(Endpoint endpoint) {
+    return endpoint.listen()
+        + (endpoint.listen().equals(endpoint.advertise())
+            ? ""
+            : " advertised as " + endpoint.advertise());
+  }
+
+  private static String number(float value) {
+    return new BigDecimal(Float.toString(value)).stripTrailingZeros().toPlainString();
+  }
+
+  private static String time(Duration time) {
+    return time.toMillisPart() == 0 ? time.toSeconds() + "s" : time.toMillis() + "ms";
+  }
+
+  private static String size(long bytes) {
+    if (bytes % (1 << 20) == 0) {
+      return (bytes >> 20) + "MiB";
+    }
+    return bytes % (1 << 10) == 0 ? (bytes >> 10) + "KiB" : bytes + "B";
+  }
+}
