@@ -97,9 +97,6 @@
         <groupId>org.recast4j</groupId><artifactId>detour</artifactId><version>1.5.6</version>
       </dependency>
       <dependency>
-        <groupId>org.recast4j</groupId><artifactId>detour-extras</artifactId><version>1.5.5</version>
-      </dependency>
-      <dependency>
         <groupId>org.bouncycastle</groupId><artifactId>bcprov-jdk18on</artifactId><version>1.87</version>
       </dependency>
       <dependency>

@@ -96,7 +96,7 @@ public final class Strand implements Executor {
   }
 
   /** On the loop: runs the task now if the turn is free, or else in its order. */
-  void run(Runnable task) {
+  public void run(Runnable task) {
     backlog.add(task);
     if (!running) {
       finish();

@@ -13,7 +13,7 @@ public record Point(float x, float y, float z) {
     return Float.isFinite(x) && Float.isFinite(y) && Float.isFinite(z);
   }
 
-  Point towards(Point other, double fraction) {
+  public Point towards(Point other, double fraction) {
     return new Point(
         (float) (x + (other.x - x) * fraction),
         (float) (y + (other.y - y) * fraction),

@@ -1,0 +1,229 @@
+package dev.shardway.internal.connection;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import dev.shardway.internal.actor.ActorLoop;
+import dev.shardway.internal.actor.Refusal;
+import dev.shardway.internal.config.Limits;
+import dev.shardway.internal.net.Flusher;
+import dev.shardway.internal.net.Frame;
+import dev.shardway.internal.net.FrameDecoder;
+import dev.shardway.internal.net.Frames;
+import dev.shardway.internal.net.TokenBucket;
+import dev.shardway.internal.wire.MessageType;
+import dev.shardway.internal.wire.OpcodeTable;
+import dev.shardway.proto.C2R_Ping;
+import dev.shardway.proto.ErrorCode;
+import dev.shardway.proto.Recipient;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.WriteBufferWaterMark;
+import java.io.IOException;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Checks what a client sends and hands it to the current phase, and gathers what goes back. */
+public final class ClientConnection {
+  private static final byte[] EMPTY = {};
+
+  private final ActorLoop loop;
+  private final Channel channel;
+  private final Recipient port;
+  private final TokenBucket budget;
+  private final Flusher.Target flush = this::flush;
+  private @Nullable Future<?> loginDeadline;
+  private @Nullable ByteBuf unsent;
+  private Phase phase = Phase.BUSY;
+  private boolean closed;
+
+  public ClientConnection(ActorLoop loop, Channel channel, Recipient port, Limits limits) {
+    this.loop = loop;
+    this.channel = channel;
+    this.port = port;
+    budget = new TokenBucket(limits.messagesPerSecond(), limits.messageBurst(), loop.now());
+    int sendBuffer = limits.sendBufferBytes();
+    channel.config().setWriteBufferWaterMark(new WriteBufferWaterMark(sendBuffer, sendBuffer));
+    Reader reader = new Reader();
+    channel.pipeline().addLast(new FrameDecoder(reader), reader);
+    loginDeadline =
+        loop.eventLoop()
+            .schedule(() -> expel(Offence.NO_LOGIN), limits.loginTimeout().toNanos(), NANOSECONDS);
+    onClose(this::forget);
+  }
+
+  public ActorLoop loop() {
+    return loop;
+  }
+
+  public void enter(Phase next) {
+    phase = next;
+  }
+
+  /** Lifts the deadline for logging in. */
+  public void loggedIn() {
+    if (loginDeadline != null) {
+      loginDeadline.cancel(false);
+      loginDeadline = null;
+    }
+  }
+
+  /** The listener runs as a task of its own, so never in the middle of a send. */
+  public void onClose(Runnable listener) {
+    channel.closeFuture().addListener(_ -> loop.execute(listener));
+  }
+
+  public boolean isClosed() {
+    return closed || !channel.isOpen();
+  }
+
+  public void push(Message message) {
+    reply(message, 0);
+  }
+
+  public void reply(Message reply, int rpcId) {
+    Frames.write(unsent(), reply, rpcId);
+  }
+
+  /** Sends a body that is already encoded. A reply that outgrows a frame becomes an error. */
+  public void send(int opcode, byte[] body, int length, int rpcId) {
+    try {
+      Frames.write(unsent(), opcode, body, length, rpcId);
+    } catch (IllegalArgumentException tooLong) {
+      loop.incidents().count("a message for a client outgrew a frame", "opcode " + opcode);
+      if (rpcId != 0) {
+        refuse(opcode - 1, rpcId, ErrorCode.CALL_FAILED_VALUE, "" + tooLong.getMessage());
+      }
+    }
+  }
+
+  public void refuse(MessageType request, int rpcId, Refusal refusal) {
+    refuse(request.opcode(), rpcId, refusal.code(), "" + refusal.getMessage());
+  }
+
+  public void refuse(int requestOpcode, int rpcId, int code, String message) {
+    Frames.writeError(unsent(), requestOpcode + 1, rpcId, code, message);
+  }
+
+  /** Writes frames that other connections share, at once, behind all that was sent before. */
+  public void sendShared(ByteBuf frames) {
+    if (!isClosed()) {
+      writeUnsent();
+      channel.writeAndFlush(frames.retainedDuplicate(), channel.voidPromise());
+      checkBacklog();
+    }
+  }
+
+  /** Counts the offence, and closes. */
+  public void expel(Offence offence) {
+    if (!isClosed()) {
+      loop.incidents().count(offence.text(), String.valueOf(channel.remoteAddress()));
+      close();
+    }
+  }
+
+  /** Sends what the socket takes without waiting, and closes. */
+  public void close() {
+    if (!closed) {
+      closed = true;
+      writeUnsent();
+      channel.flush().close();
+    }
+  }
+
+  private ByteBuf unsent() {
+    if (unsent == null) {
+      unsent = channel.alloc().ioBuffer();
+      loop.flusher().flushSoon(flush);
+    }
+    return unsent;
+  }
+
+  private void writeUnsent() {
+    ByteBuf frames = unsent;
+    unsent = null;
+    if (frames != null && channel.isOpen()) {
+      channel.write(frames, channel.voidPromise());
+    } else if (frames != null) {
+      frames.release();
+    }
+  }
+
+  private void flush() {
+    writeUnsent();
+    if (!isClosed()) {
+      channel.flush();
+      checkBacklog();
+    }
+  }
+
+  private void checkBacklog() {
+    if (!channel.isWritable()) {
+      expel(Offence.NOT_READING);
+    }
+  }
+
+  private void forget() {
+    closed = true;
+    phase = Phase.BUSY;
+    loggedIn();
+  }
+
+  private void receive(MessageType type, Frame frame, int rpcId)
+      throws InvalidProtocolBufferException {
+    if (type.is(C2R_Ping.class)) {
+      send(type.opcode() + 1, EMPTY, 0, rpcId);
+    } else if (phase.receive(type, frame, rpcId)) {
+      return;
+    } else if (type.hasReply()) {
+      loop.incidents().count(Offence.WRONG_PHASE.text(), type);
+      refuse(type, rpcId, new Refusal(ErrorCode.WRONG_PHASE, type + " does not fit this phase"));
+    } else {
+      expel(Offence.WRONG_PHASE);
+    }
+  }
+
+  private boolean takes(MessageType type) {
+    return type.isFor(port) || (port == Recipient.GATE && type.isFor(Recipient.UNIT));
+  }
+
+  private final class Reader extends ChannelInboundHandlerAdapter implements FrameDecoder.Sink {
+    @Override
+    public void frame(Frame frame) {
+      if (closed) {
+        return;
+      }
+      MessageType type = OpcodeTable.CLIENT.find(frame.opcode());
+      long rpcId = frame.rpcId();
+      if (!budget.tryTake(loop.now())) {
+        expel(Offence.FLOOD);
+      } else if (type == null || !takes(type)) {
+        expel(Offence.UNKNOWN_OPCODE);
+      } else if (rpcId == Frame.MALFORMED) {
+        expel(Offence.BROKEN_MESSAGE);
+      } else {
+        try {
+          receive(type, frame, (int) rpcId);
+        } catch (InvalidProtocolBufferException _) {
+          expel(Offence.BROKEN_MESSAGE);
+        }
+      }
+    }
+
+    @Override
+    public void badLength() {
+      expel(Offence.BAD_LENGTH);
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      if (!(cause instanceof IOException)) {
+        loop.incidents().count("a client connection failed", "" + channel.remoteAddress(), cause);
+      }
+      close();
+    }
+  }
+}

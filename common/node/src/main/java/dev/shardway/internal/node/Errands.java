@@ -1,0 +1,125 @@
+package dev.shardway.internal.node;
+
+import com.google.protobuf.Message;
+import dev.shardway.internal.actor.Actor;
+import dev.shardway.internal.actor.ActorLoop;
+import dev.shardway.internal.actor.Destination;
+import dev.shardway.internal.actor.Outcome;
+import dev.shardway.internal.actor.Refusal;
+import dev.shardway.internal.actor.Strand;
+import dev.shardway.internal.link.Envelope;
+import dev.shardway.internal.store.NewerFormatException;
+import dev.shardway.internal.store.StoreException;
+import dev.shardway.proto.ErrorCode;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * Runs work that waits for the store or for other processes, and touches no actor's state, as
+ * straight-line code on a virtual thread.
+ */
+public final class Errands {
+  public static final String STORE_FAILED = "the store failed";
+
+  private final ExecutorService threads =
+      Executors.newThreadPerTaskExecutor(Thread.ofVirtual().name("errand").factory());
+  private final Actor sender;
+
+  Errands(ActorLoop loop) {
+    sender =
+        new Actor(new Strand(loop)) {
+          @Override
+          protected void receive(Envelope post) {}
+        };
+  }
+
+  /** The future fails with a {@link Refusal} and nothing else. */
+  public <T> CompletableFuture<T> run(Supplier<T> work) {
+    try {
+      return CompletableFuture.supplyAsync(
+          () -> {
+            try {
+              return work.get();
+            } catch (RuntimeException | Error e) {
+              throw refusalFor(e);
+            }
+          },
+          threads);
+    } catch (RejectedExecutionException _) {
+      return CompletableFuture.failedFuture(new CompletionException(stopping()));
+    }
+  }
+
+  /** Runs the work, and then one of the callbacks on {@code home}. */
+  public <T> void run(
+      Supplier<T> work, Executor home, Consumer<T> done, Consumer<Refusal> refused) {
+    run(work)
+        .whenComplete(
+            (result, error) ->
+                home.execute(
+                    error == null
+                        ? () -> done.accept(result)
+                        : () -> refused.accept(refusalFor(error))));
+  }
+
+  /** Blocks until the request has ended. */
+  public <R extends Message> Outcome<R> call(
+      Destination to, Message request, Class<R> reply, Duration timeout) {
+    CompletableFuture<Outcome<R>> outcome = new CompletableFuture<>();
+    sender.strand().execute(() -> sender.ask(to, request, reply, timeout, outcome::complete));
+    return await(outcome);
+  }
+
+  public void tell(Destination to, Message message) {
+    sender.strand().execute(() -> sender.tell(to, message));
+  }
+
+  /** What a client may be told of a failure. The details go to the log. */
+  public Refusal refusalFor(Throwable error) {
+    return switch (error) {
+      case Refusal refusal -> refusal;
+      case CompletionException wrapper when wrapper.getCause() != null ->
+          refusalFor(wrapper.getCause());
+      case NewerFormatException newer -> {
+        sender.loop().incidents().count("a newer build wrote a document", "" + newer.getMessage());
+        yield new Refusal(ErrorCode.STORED_BY_NEWER_BUILD, "a newer build stored this");
+      }
+      case StoreException failure -> {
+        sender.loop().incidents().count(STORE_FAILED, "" + failure.getMessage());
+        yield new Refusal(ErrorCode.UNAVAILABLE, "the database does not answer");
+      }
+      default -> {
+        sender.loop().incidents().count("an errand failed", error, error);
+        yield new Refusal(ErrorCode.CALL_FAILED, "the server failed");
+      }
+    };
+  }
+
+  /** Blocks, and throws what the future failed with. Never for an event loop. */
+  public static <T> T await(CompletableFuture<T> future) {
+    try {
+      return future.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : new CompletionException(e);
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      throw stopping();
+    }
+  }
+
+  void close() {
+    threads.shutdownNow();
+  }
+
+  private static Refusal stopping() {
+    return new Refusal(ErrorCode.UNAVAILABLE, "the server is stopping");
+  }
+}

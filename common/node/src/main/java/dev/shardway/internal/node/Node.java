@@ -1,0 +1,224 @@
+package dev.shardway.internal.node;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.shardway.internal.actor.ActorLoop;
+import dev.shardway.internal.actor.InstanceId;
+import dev.shardway.internal.cluster.Claims;
+import dev.shardway.internal.cluster.Coordination;
+import dev.shardway.internal.cluster.Member;
+import dev.shardway.internal.cluster.Membership;
+import dev.shardway.internal.config.Address;
+import dev.shardway.internal.config.ClusterConfig;
+import dev.shardway.internal.config.Endpoint;
+import dev.shardway.internal.config.ProcessConfig;
+import dev.shardway.internal.link.LinkServer;
+import dev.shardway.internal.link.LinkSettings;
+import dev.shardway.internal.net.Incidents;
+import dev.shardway.internal.net.Transport;
+import dev.shardway.internal.store.AsyncStore;
+import dev.shardway.internal.store.Store;
+import dev.shardway.internal.store.Stores;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One life of one process. A role builds its actors on it, and then calls {@link #serve}. */
+public final class Node implements AutoCloseable {
+  static final long PUBLISH_MILLIS = 500;
+  private static final long REPORT_SECONDS = 30;
+  private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+
+  private final ClusterConfig config;
+  private final ProcessConfig process;
+  private final Deque<Runnable> closers;
+  private final Incidents incidents = new Incidents();
+  private final List<ActorLoop> loops = new ArrayList<>();
+  private final AsyncStore store;
+  private final int incarnation;
+  private final EventLoopGroup group;
+  private final Coordination coordination;
+  private final Errands errands;
+  private final Address inner;
+  private volatile @Nullable Address client;
+  private volatile @Nullable Channel clientListener;
+  private volatile @Nullable Member self;
+
+  private Node(ClusterConfig config, ProcessConfig process, Deque<Runnable> closers) {
+    this.config = config;
+    this.process = process;
+    this.closers = closers;
+    Store database = Stores.open(config.store().uri());
+    closers.push(database::close);
+    incarnation = Math.toIntExact(database.next("incarnations"));
+    store = new AsyncStore(database);
+    closers.push(store::close);
+    coordination = Coordination.connect(config.name(), config.coordinator());
+    closers.push(coordination::close);
+    group = Transport.newGroup(process.id(), process.threads());
+    closers.push(() -> group.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly());
+
+    Membership members = coordination.membership();
+    LinkServer links =
+        new LinkServer(
+            config.secret().bytes(),
+            peer -> members.find(peer).map(member -> unresolved(member.inner())),
+            LinkSettings.DEFAULT,
+            incidents);
+    closers.push(links::close);
+    for (var executor : group) {
+      InstanceId id = InstanceId.service(incarnation, loops.size());
+      loops.add(new ActorLoop(id, (EventLoop) executor, links, incidents));
+    }
+    Address advertise = process.inner().advertise();
+    links.listen(group, process.inner().listen().socket(), advertise.host(), advertise.port());
+    inner = new Address(advertise.host(), links.advertised().getPort());
+    errands = new Errands(loops.getFirst());
+    closers.push(errands::close);
+    group.scheduleAtFixedRate(incidents::report, REPORT_SECONDS, REPORT_SECONDS, SECONDS);
+  }
+
+  /** Builds a role on a new node. If either fails, all that was opened is closed again. */
+  public static <T> T start(ClusterConfig config, ProcessConfig process, Function<Node, T> role) {
+    Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
+    try {
+      return role.apply(new Node(config, process, closers));
+    } catch (RuntimeException e) {
+      closers.forEach(Runnable::run);
+      throw e;
+    }
+  }
+
+  public ClusterConfig config() {
+    return config;
+  }
+
+  public int incarnation() {
+    return incarnation;
+  }
+
+  public List<ActorLoop> loops() {
+    return loops;
+  }
+
+  public AsyncStore store() {
+    return store;
+  }
+
+  public Membership membership() {
+    return coordination.membership();
+  }
+
+  public Claims claims() {
+    return coordination.claims();
+  }
+
+  public Errands errands() {
+    return errands;
+  }
+
+  public Incidents incidents() {
+    return incidents;
+  }
+
+  public Optional<Address> clientAddress() {
+    return Optional.ofNullable(client);
+  }
+
+  /** Builds something on each loop's own thread, and waits for all. */
+  public <T> List<T> onEachLoop(Function<ActorLoop, T> build) {
+    return loops.stream()
+        .map(loop -> Errands.await(CompletableFuture.supplyAsync(() -> build.apply(loop), loop)))
+        .toList();
+  }
+
+  /** Opens the client port, and returns its advertised address. */
+  public Address listenForClients(BiConsumer<ActorLoop, Channel> accepted) {
+    Endpoint endpoint = Objects.requireNonNull(process.client(), "this role has no client port");
+    Channel listener =
+        Transport.listen(
+            group,
+            endpoint.listen().socket(),
+            channel -> accepted.accept(loopOf(channel), channel));
+    clientListener = listener;
+    client = endpoint.advertised(((InetSocketAddress) listener.localAddress()).getPort());
+    return client;
+  }
+
+  /** Joins the cluster as ready, as soon as ZooKeeper can be reached. */
+  public void serve(IntSupplier players) {
+    Member ready =
+        new Member(
+            incarnation,
+            process.id(),
+            process.role(),
+            process.host(),
+            ProcessHandle.current().pid(),
+            inner,
+            client,
+            loops.size(),
+            Member.State.READY,
+            0);
+    self = ready;
+    membership().publish(ready);
+    group.scheduleAtFixedRate(
+        () -> publish(member -> member.withPlayers(players.getAsInt())),
+        PUBLISH_MILLIS,
+        PUBLISH_MILLIS,
+        MILLISECONDS);
+    membership()
+        .registered()
+        .thenRun(() -> LOG.info("{} serves as incarnation {}", process.id(), incarnation));
+  }
+
+  /** Takes no more connections, and asks the cluster to send no new work. */
+  public void beginStopping() {
+    publish(member -> member.withState(Member.State.STOPPING));
+    Channel listener = clientListener;
+    if (listener != null) {
+      listener.close().awaitUninterruptibly();
+    }
+  }
+
+  @Override
+  public void close() {
+    for (Runnable closer; (closer = closers.poll()) != null; ) {
+      closer.run();
+    }
+    incidents.report();
+  }
+
+  private synchronized void publish(Function<Member, Member> change) {
+    Member former = self;
+    if (former != null && !change.apply(former).equals(former)) {
+      self = change.apply(former);
+      membership().publish(self);
+    }
+  }
+
+  private ActorLoop loopOf(Channel channel) {
+    return loops.stream()
+        .filter(loop -> loop.eventLoop() == channel.eventLoop())
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static InetSocketAddress unresolved(Address address) {
+    return InetSocketAddress.createUnresolved(address.host(), address.port());
+  }
+}
