@@ -1,0 +1,118 @@
+package dev.shardway.internal.realm;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.shardway.internal.actor.Refusal;
+import dev.shardway.internal.config.PasswordConfig;
+import dev.shardway.internal.node.Errands;
+import dev.shardway.proto.ErrorCode;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.text.Normalizer;
+import java.util.Base64;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.bouncycastle.crypto.generators.Argon2BytesGenerator;
+import org.bouncycastle.crypto.params.Argon2Parameters;
+
+/**
+ * Argon2id hashes in the PHC string format, which holds each hash's own cost. Only a few are
+ * computed at once, since each takes megabytes; callers block, or are refused if the queue is full.
+ */
+final class Passwords implements AutoCloseable {
+  /** About 3 s of work for each thread at the default cost, well within a login's deadline. */
+  static final int QUEUE_PER_THREAD = 100;
+
+  private static final int SALT_BYTES = 16;
+  private static final int HASH_BYTES = 32;
+  private static final Pattern PHC =
+      Pattern.compile("\\$argon2id\\$v=19\\$m=(\\d+),t=(\\d+),p=(\\d+)\\$([^$]+)\\$([^$]+)");
+
+  private record Cost(int memoryKib, int iterations, int lanes) {}
+
+  private final Cost cost;
+  private final SecureRandom random = new SecureRandom();
+  private final ExecutorService threads;
+
+  Passwords(PasswordConfig config) {
+    cost = new Cost(config.memoryKib(), config.iterations(), 1);
+    threads =
+        new ThreadPoolExecutor(
+            config.concurrency(),
+            config.concurrency(),
+            0,
+            TimeUnit.SECONDS,
+            new ArrayBlockingQueue<>(QUEUE_PER_THREAD * config.concurrency()),
+            Thread.ofPlatform().daemon().name("password-", 0).factory());
+  }
+
+  String hash(String password) {
+    byte[] salt = new byte[SALT_BYTES];
+    random.nextBytes(salt);
+    Base64.Encoder base64 = Base64.getEncoder().withoutPadding();
+    byte[] hash = inTurn(() -> derive(password, salt, cost, HASH_BYTES));
+    return "$argon2id$v=19$m="
+        + cost.memoryKib()
+        + ",t="
+        + cost.iterations()
+        + ",p="
+        + cost.lanes()
+        + "$"
+        + base64.encodeToString(salt)
+        + "$"
+        + base64.encodeToString(hash);
+  }
+
+  boolean matches(String password, String stored) {
+    Matcher parts = PHC.matcher(stored);
+    if (!parts.matches()) {
+      throw new IllegalStateException("a stored password is not an Argon2id hash in PHC form");
+    }
+    Cost storedCost =
+        new Cost(
+            Integer.parseInt(parts.group(1)),
+            Integer.parseInt(parts.group(2)),
+            Integer.parseInt(parts.group(3)));
+    byte[] salt = Base64.getDecoder().decode(parts.group(4));
+    byte[] hash = Base64.getDecoder().decode(parts.group(5));
+    return MessageDigest.isEqual(
+        hash, inTurn(() -> derive(password, salt, storedCost, hash.length)));
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+  }
+
+  private byte[] inTurn(Supplier<byte[]> work) {
+    try {
+      return Errands.await(CompletableFuture.supplyAsync(work, threads));
+    } catch (RejectedExecutionException _) {
+      throw new Refusal(ErrorCode.UNAVAILABLE, "too many logins at once; try again");
+    }
+  }
+
+  private static byte[] derive(String password, byte[] salt, Cost cost, int length) {
+    Argon2BytesGenerator generator = new Argon2BytesGenerator();
+    generator.init(
+        new Argon2Parameters.Builder(Argon2Parameters.ARGON2_id)
+            .withVersion(Argon2Parameters.ARGON2_VERSION_13)
+            .withMemoryAsKB(cost.memoryKib())
+            .withIterations(cost.iterations())
+            .withParallelism(cost.lanes())
+            .withSalt(salt)
+            .build());
+    byte[] hash = new byte[length];
+    // Keyboards differ in how they compose an accented letter.
+    generator.generateBytes(
+        Normalizer.normalize(password, Normalizer.Form.NFC).getBytes(UTF_8), hash);
+    return hash;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.shardway.internal.realm;
+
+import dev.shardway.internal.config.ClusterConfig;
+import dev.shardway.internal.config.ProcessConfig;
+import dev.shardway.internal.connection.ClientConnection;
+import dev.shardway.internal.node.Node;
+import dev.shardway.internal.node.Server;
+import dev.shardway.proto.Recipient;
+
+/** A Realm process. */
+public final class RealmServer implements Server {
+  private final Node node;
+  private final Passwords passwords;
+
+  private RealmServer(Node node) {
+    this.node = node;
+    passwords = new Passwords(node.config().passwords());
+    Logins logins = new Logins(node, passwords);
+    node.listenForClients(
+        (loop, channel) -> {
+          var client = new ClientConnection(loop, channel, Recipient.REALM, node.config().limits());
+          client.enter(new AwaitingLogin(client, logins, node.errands()));
+        });
+    node.serve(() -> 0);
+  }
+
+  public static RealmServer start(ClusterConfig config, ProcessConfig process) {
+    return Node.start(config, process, RealmServer::new);
+  }
+
+  @Override
+  public Node node() {
+    return node;
+  }
+
+  @Override
+  public void close() {
+    node.close();
+    passwords.close();
+  }
+}
