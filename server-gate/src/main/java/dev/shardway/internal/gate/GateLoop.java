@@ -1,0 +1,99 @@
+package dev.shardway.internal.gate;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.shardway.internal.actor.Actor;
+import dev.shardway.internal.actor.ActorLoop;
+import dev.shardway.internal.actor.Handlers;
+import dev.shardway.internal.actor.InstanceId;
+import dev.shardway.internal.actor.Strand;
+import dev.shardway.internal.link.Envelope;
+import dev.shardway.internal.node.Errands;
+import dev.shardway.internal.node.ViewBatch;
+import dev.shardway.internal.proto.G2R_GetLoginKey;
+import dev.shardway.internal.proto.M2G_View;
+import dev.shardway.internal.proto.R2G_GetLoginKey;
+import dev.shardway.internal.wire.MessageType;
+import io.netty.buffer.ByteBufAllocator;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.List;
+
+/** The sessions of one event loop. It issues keys to Realms, and fans scenes' views out. */
+final class GateLoop extends Actor {
+  private static final int VIEW = MessageType.of(M2G_View.class).opcode();
+  private static final Handlers<GateLoop> HANDLERS =
+      new Handlers<GateLoop>().onRequest(R2G_GetLoginKey.class, GateLoop::issueKey);
+
+  final LoginKeys keys;
+  final Reception reception;
+  final Errands errands;
+
+  private final Long2ObjectOpenHashMap<Session> sessions = new Long2ObjectOpenHashMap<>();
+  private volatile int players;
+  private String address = "";
+
+  GateLoop(ActorLoop loop, LoginKeys keys, Reception reception, Errands errands) {
+    super(new Strand(loop), loop.id());
+    this.keys = keys;
+    this.reception = reception;
+    this.errands = errands;
+    loop.onInterruption(this::interrupted);
+  }
+
+  GateLoop openAt(String address) {
+    this.address = address;
+    start();
+    return this;
+  }
+
+  /** For any thread. */
+  int players() {
+    return players;
+  }
+
+  void add(Session session) {
+    sessions.put(session.id().value(), session);
+    players = sessions.size();
+  }
+
+  void remove(Session session) {
+    sessions.remove(session.id().value());
+    players = sessions.size();
+  }
+
+  GateLoop endSessions() {
+    List.copyOf(sessions.values()).forEach(Session::end);
+    return this;
+  }
+
+  @Override
+  protected void receive(Envelope post) throws InvalidProtocolBufferException {
+    if (post.opcode == VIEW) {
+      fanOut(post);
+    } else {
+      HANDLERS.dispatch(this, post);
+    }
+  }
+
+  private void fanOut(Envelope batch) {
+    long scene = batch.sender;
+    ViewBatch.read(
+        batch.body,
+        batch.length,
+        ByteBufAllocator.DEFAULT,
+        (id, frames) -> {
+          Session session = sessions.get(id);
+          if (session != null && session.isIn(scene)) {
+            session.client.sendShared(frames);
+          }
+        });
+  }
+
+  private G2R_GetLoginKey issueKey(R2G_GetLoginKey request) {
+    long key = keys.issue(request.getAccount());
+    return G2R_GetLoginKey.newBuilder().setKey(key).setAddress(address).build();
+  }
+
+  private void interrupted(InstanceId peer) {
+    List.copyOf(sessions.values()).forEach(session -> session.interrupted(peer));
+  }
+}

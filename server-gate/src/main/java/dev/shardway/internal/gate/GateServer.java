@@ -1,0 +1,77 @@
+package dev.shardway.internal.gate;
+
+import dev.shardway.internal.actor.ActorLoop;
+import dev.shardway.internal.config.Address;
+import dev.shardway.internal.config.ClusterConfig;
+import dev.shardway.internal.config.ProcessConfig;
+import dev.shardway.internal.connection.ClientConnection;
+import dev.shardway.internal.node.Node;
+import dev.shardway.internal.node.Server;
+import dev.shardway.proto.Recipient;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A Gate process. */
+public final class GateServer implements Server {
+  private final Node node;
+  private final Map<ActorLoop, GateLoop> loops = new ConcurrentHashMap<>();
+
+  private GateServer(Node node) {
+    this.node = node;
+    LoginKeys keys = new LoginKeys(node.loops().getFirst()::now);
+    Reception reception = new Reception(node);
+    node.onEachLoop(loop -> new GateLoop(loop, keys, reception, node.errands()))
+        .forEach(gate -> loops.put(gate.loop(), gate));
+    Address advertised =
+        node.listenForClients(
+            (loop, channel) -> {
+              var client =
+                  new ClientConnection(loop, channel, Recipient.GATE, node.config().limits());
+              client.enter(new AwaitingKey(client, on(loop)));
+            });
+    String address = ipv4(advertised);
+    node.onEachLoop(loop -> on(loop).openAt(address));
+    node.serve(() -> loops.values().stream().mapToInt(GateLoop::players).sum());
+  }
+
+  public static GateServer start(ClusterConfig config, ProcessConfig process) {
+    return Node.start(config, process, GateServer::new);
+  }
+
+  @Override
+  public Node node() {
+    return node;
+  }
+
+  @Override
+  public void close() {
+    node.beginStopping();
+    node.onEachLoop(loop -> on(loop).endSessions());
+    // A second round comes after the flush that tells the Maps.
+    node.onEachLoop(this::on);
+    node.close();
+  }
+
+  private GateLoop on(ActorLoop loop) {
+    return Objects.requireNonNull(loops.get(loop));
+  }
+
+  /** Level 0 clients parse the address themselves, and take no name. */
+  private static String ipv4(Address address) {
+    String problem = "the Gate's advertised host " + address.host();
+    try {
+      return Arrays.stream(InetAddress.getAllByName(address.host()))
+          .filter(Inet4Address.class::isInstance)
+          .map(ip -> ip.getHostAddress() + ":" + address.port())
+          .findFirst()
+          .orElseThrow(() -> new IllegalArgumentException(problem + " has no IPv4 address"));
+    } catch (UnknownHostException e) {
+      throw new IllegalArgumentException(problem + " is unknown", e);
+    }
+  }
+}

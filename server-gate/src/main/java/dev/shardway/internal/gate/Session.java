@@ -1,0 +1,88 @@
+package dev.shardway.internal.gate;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.shardway.internal.actor.Actor;
+import dev.shardway.internal.actor.InstanceId;
+import dev.shardway.internal.actor.Refusal;
+import dev.shardway.internal.connection.ClientConnection;
+import dev.shardway.internal.connection.Offence;
+import dev.shardway.internal.link.Envelope;
+import dev.shardway.internal.proto.M2G_BrokenMessage;
+import dev.shardway.internal.proto.M2G_UnitGone;
+import dev.shardway.internal.proto.Session_Replaced;
+import dev.shardway.internal.records.UnitId;
+import dev.shardway.internal.wire.MessageType;
+import dev.shardway.internal.wire.OpcodeTable;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A client's connection as an actor, from its key to its end. */
+final class Session extends Actor {
+  private static final int REPLACED = MessageType.of(Session_Replaced.class).opcode();
+  private static final int BROKEN_MESSAGE = MessageType.of(M2G_BrokenMessage.class).opcode();
+  private static final MessageType UNIT_GONE = MessageType.of(M2G_UnitGone.class);
+
+  final GateLoop gate;
+  final ClientConnection client;
+
+  private @Nullable UnitLink link;
+
+  Session(GateLoop gate, ClientConnection client) {
+    super(gate.strand());
+    this.gate = gate;
+    this.client = client;
+    start();
+    gate.add(this);
+    client.onClose(this::end);
+  }
+
+  /** Puts the character in the world, and then calls one of the two. */
+  void play(Login login, UnitId character, Consumer<UnitLink> entered, Consumer<Refusal> refused) {
+    if (!isStopped()) {
+      link = new UnitLink(this, login, character, entered, refused);
+      link.route().refresh();
+    }
+  }
+
+  boolean isIn(long scene) {
+    return link != null && link.isIn(scene);
+  }
+
+  void interrupted(InstanceId peer) {
+    if (link != null) {
+      link.interrupted(peer);
+    }
+  }
+
+  void end() {
+    end(false);
+  }
+
+  @Override
+  protected void receive(Envelope post) throws InvalidProtocolBufferException {
+    if (post.opcode == REPLACED) {
+      end(true);
+    } else if (link == null || !link.isUnit(post.sender)) {
+      // A unit that has lost the character has nothing more to say to its client.
+      return;
+    } else if (post.opcode == UNIT_GONE.opcode()) {
+      link.unitGone(((M2G_UnitGone) UNIT_GONE.parse(post.body, post.length)).getSuccessor());
+    } else if (post.opcode == BROKEN_MESSAGE) {
+      client.expel(Offence.BROKEN_MESSAGE);
+    } else if (OpcodeTable.CLIENT.find(post.opcode) != null) {
+      client.send(post.opcode, post.body, post.length, 0);
+    }
+  }
+
+  private void end(boolean replaced) {
+    if (isStopped()) {
+      return;
+    }
+    if (link != null) {
+      link.close(replaced);
+    }
+    stop();
+    gate.remove(this);
+    client.close();
+  }
+}

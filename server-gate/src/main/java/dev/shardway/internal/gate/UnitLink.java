@@ -1,0 +1,188 @@
+package dev.shardway.internal.gate;
+
+import dev.shardway.internal.actor.Actor;
+import dev.shardway.internal.actor.InstanceId;
+import dev.shardway.internal.actor.Outcome;
+import dev.shardway.internal.actor.Refusal;
+import dev.shardway.internal.actor.Route;
+import dev.shardway.internal.proto.G2M_Attach;
+import dev.shardway.internal.proto.G2M_Detach;
+import dev.shardway.internal.proto.M2G_Attach;
+import dev.shardway.internal.records.UnitId;
+import dev.shardway.proto.ErrorCode;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a session attached to its character, wherever that is. Entering, following a transfer and
+ * coming back after a Map's death are the same search: for the actor that the last one named, or
+ * else the one that the store leads to.
+ */
+final class UnitLink implements Route.Resolver {
+  private static final Duration ENTRY_PATIENCE = Duration.ofSeconds(20);
+  private static final Duration RETURN_PATIENCE = Duration.ofSeconds(60);
+  private static final long FIRST_RETRY_MILLIS = 10;
+  private static final long LAST_RETRY_MILLIS = 500;
+
+  private enum Phase {
+    ENTERING,
+    IN_WORLD,
+    CLOSED
+  }
+
+  private final Session session;
+  private final Login login;
+  private final UnitId character;
+  private final Consumer<UnitLink> entered;
+  private final Consumer<Refusal> refused;
+  private final Route route;
+  private Phase phase = Phase.ENTERING;
+
+  /** The actor last asked to attach. */
+  private @Nullable InstanceId unit;
+
+  private long scene;
+  private long successor;
+  private long deadline;
+  private long retryMillis;
+
+  UnitLink(
+      Session session,
+      Login login,
+      UnitId character,
+      Consumer<UnitLink> entered,
+      Consumer<Refusal> refused) {
+    this.session = session;
+    this.login = login;
+    this.character = character;
+    this.entered = entered;
+    this.refused = refused;
+    route = new Route(session.loop(), this);
+  }
+
+  Route route() {
+    return route;
+  }
+
+  boolean isUnit(long actor) {
+    return unit != null && unit.value() == actor;
+  }
+
+  boolean isIn(long scene) {
+    return this.scene == scene;
+  }
+
+  void unitGone(long successor) {
+    this.successor = successor;
+    route.refresh();
+  }
+
+  void interrupted(InstanceId peer) {
+    if (unit != null && unit.loop().equals(peer)) {
+      route.refresh();
+    }
+  }
+
+  void close(boolean replaced) {
+    phase = Phase.CLOSED;
+    route.close();
+    if (unit != null) {
+      session.tell(
+          unit,
+          G2M_Detach.newBuilder().setSession(session.id().value()).setReplaced(replaced).build());
+    }
+    unit = null;
+    scene = 0;
+  }
+
+  @Override
+  public void resolve(Route unused) {
+    scene = 0;
+    deadline =
+        session.now() + (phase == Phase.ENTERING ? ENTRY_PATIENCE : RETURN_PATIENCE).toNanos();
+    retryMillis = FIRST_RETRY_MILLIS;
+    search();
+  }
+
+  private void search() {
+    GateLoop gate = session.gate;
+    if (phase == Phase.CLOSED) {
+      return;
+    }
+    if (successor != 0) {
+      InstanceId named = new InstanceId(successor);
+      successor = 0;
+      attach(named);
+    } else {
+      gate.errands.run(
+          () -> gate.reception.findUnit(login, character), gate.loop(), this::attach, this::failed);
+    }
+  }
+
+  private void attach(InstanceId found) {
+    if (phase == Phase.CLOSED) {
+      return;
+    }
+    unit = found;
+    G2M_Attach request =
+        G2M_Attach.newBuilder()
+            .setSession(session.id().value())
+            .setLoginEpoch(login.epoch())
+            .setHasSeenUnits(phase == Phase.IN_WORLD)
+            .build();
+    session.ask(
+        found,
+        request,
+        M2G_Attach.class,
+        Actor.DEADLINE,
+        outcome -> {
+          switch (outcome) {
+            case Outcome.Replied<M2G_Attach>(var reply) -> attached(found, reply);
+            case Outcome.Failure<M2G_Attach> failure ->
+                failed(new Refusal(failure.code(), failure.message()));
+          }
+        });
+  }
+
+  private void attached(InstanceId found, M2G_Attach reply) {
+    if (phase == Phase.CLOSED) {
+      return;
+    }
+    scene = reply.getScene();
+    route.open(found);
+    if (phase == Phase.ENTERING) {
+      phase = Phase.IN_WORLD;
+      entered.accept(this);
+    }
+  }
+
+  private void failed(Refusal refusal) {
+    boolean hopeless =
+        refusal.code() == ErrorCode.REPLACED_VALUE
+            || refusal.code() == ErrorCode.STORED_BY_NEWER_BUILD_VALUE;
+    if (phase == Phase.CLOSED) {
+      return;
+    }
+    if (!hopeless && session.now() < deadline) {
+      session.after(Duration.ofMillis(retryMillis), this::search);
+      retryMillis = Math.min(2 * retryMillis, LAST_RETRY_MILLIS);
+      return;
+    }
+    boolean canStay = phase == Phase.ENTERING && refusal.code() != ErrorCode.REPLACED_VALUE;
+    if (refusal.code() != ErrorCode.REPLACED_VALUE) {
+      session
+          .loop()
+          .incidents()
+          .count("a character could not enter", character + ": " + refusal.getMessage());
+    }
+    if (phase == Phase.ENTERING) {
+      refused.accept(
+          hopeless ? refusal : new Refusal(ErrorCode.UNAVAILABLE, "" + refusal.getMessage()));
+    }
+    close(false);
+    if (!canStay) {
+      session.end();
+    }
+  }
+}
