@@ -1,0 +1,24 @@
+package dev.shardway.internal.launcher;
+
+import dev.shardway.internal.config.ClusterConfig;
+import dev.shardway.internal.config.ProcessConfig;
+import dev.shardway.internal.gate.GateServer;
+import dev.shardway.internal.location.LocationServer;
+import dev.shardway.internal.map.MapServer;
+import dev.shardway.internal.node.Server;
+import dev.shardway.internal.realm.RealmServer;
+
+/** From a role to its server. */
+final class Servers {
+  private Servers() {}
+
+  static Server start(ClusterConfig config, ProcessConfig process) {
+    return switch (process.role()) {
+      case REALM -> RealmServer.start(config, process);
+      case GATE -> GateServer.start(config, process);
+      case MAP -> MapServer.start(config, process);
+      case LOCATION -> LocationServer.start(config, process);
+      case MANAGER -> throw new IllegalArgumentException("a Manager is started by `up`");
+    };
+  }
+}

@@ -1,0 +1,97 @@
+package dev.shardway.internal.map;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.shardway.internal.actor.Actor;
+import dev.shardway.internal.actor.ActorLoop;
+import dev.shardway.internal.actor.Handlers;
+import dev.shardway.internal.actor.InstanceId;
+import dev.shardway.internal.actor.Refusal;
+import dev.shardway.internal.actor.Strand;
+import dev.shardway.internal.cluster.Claims;
+import dev.shardway.internal.link.Envelope;
+import dev.shardway.internal.locate.Residents;
+import dev.shardway.internal.node.Scenes;
+import dev.shardway.internal.proto.Map_HadScene;
+import dev.shardway.internal.proto.Map_HasScene;
+import dev.shardway.internal.proto.Map_OpenScene;
+import dev.shardway.internal.proto.Map_OpenedScene;
+import dev.shardway.proto.ErrorCode;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Opens and closes the scenes of one event loop. */
+final class MapLoop extends Actor {
+  private static final Handlers<MapLoop> HANDLERS =
+      new Handlers<MapLoop>()
+          .onWaitingRequest(Map_OpenScene.class, MapLoop::openScene)
+          .onRequest(Map_HasScene.class, MapLoop::hasScene);
+
+  private final MapProcess process;
+  private final Claims claims;
+  private final Residents residents;
+
+  /** Concurrent, since each scene has its own turn and removes itself. */
+  private final Map<InstanceId, Scene> scenes = new ConcurrentHashMap<>();
+
+  private volatile boolean closing;
+
+  MapLoop(ActorLoop loop, MapProcess process) {
+    super(new Strand(loop), loop.id());
+    this.process = process;
+    claims = process.node().claims();
+    residents = new Residents(loop);
+    loop.onInterruption(peer -> scenes.values().forEach(scene -> scene.interrupted(peer)));
+    claims.onLost(
+        key ->
+            scenes.values().stream()
+                .filter(scene -> scene.claimKey().equals(key))
+                .forEach(Scene::close));
+    start();
+  }
+
+  /** For any thread. Completes when every unit is saved. */
+  CompletableFuture<Void> close() {
+    closing = true;
+    scenes.values().forEach(scene -> claims.release(scene.claimKey()));
+    return CompletableFuture.allOf(
+        scenes.values().stream().map(Scene::close).toArray(CompletableFuture<?>[]::new));
+  }
+
+  @Override
+  protected void receive(Envelope post) throws InvalidProtocolBufferException {
+    HANDLERS.dispatch(this, post);
+  }
+
+  private Map_OpenedScene openScene(Map_OpenScene request) {
+    Terrain terrain =
+        process.terrains().stream()
+            .filter(each -> each.name().equals(request.getMap()))
+            .findFirst()
+            .orElseThrow(() -> new Refusal(ErrorCode.NO_SUCH_MAP, "this Map lacks that map"));
+    String key = Scenes.claimKey(terrain.name());
+    if (claims.holder(key).isEmpty()) {
+      host(new Scene(loop(), process, residents, terrain));
+    }
+    long holder =
+        claims
+            .holder(key)
+            .orElseThrow(() -> new Refusal(ErrorCode.UNAVAILABLE, "no scene can open now"));
+    return Map_OpenedScene.newBuilder().setScene(holder).build();
+  }
+
+  /** The scene runs before the claim makes it known, so that nobody finds it missing. */
+  private void host(Scene scene) {
+    scenes.put(scene.id(), scene);
+    scene.closed().thenRun(() -> scenes.remove(scene.id()));
+    await(scene.open());
+    if (closing || !await(claims.acquire(scene.claimKey(), scene.id().value()))) {
+      scene.close();
+    }
+  }
+
+  private Map_HadScene hasScene(Map_HasScene request) {
+    boolean runs = scenes.containsKey(new InstanceId(request.getScene()));
+    return Map_HadScene.newBuilder().setRuns(runs).build();
+  }
+}

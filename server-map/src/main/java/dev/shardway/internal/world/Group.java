@@ -1,0 +1,35 @@
+package dev.shardway.internal.world;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entities that went from one cell to another in a tick, or stayed in one. Every watcher sees
+ * all of them or none, so what is said about them is encoded once.
+ */
+public final class Group {
+  /** Null for entities that appear. */
+  final @Nullable Cell from;
+
+  /** Null for entities that vanish. */
+  final @Nullable Cell to;
+
+  final List<Entity> members;
+  final List<Entity> changed = new ArrayList<>();
+
+  Group(@Nullable Cell from, @Nullable Cell to, List<Entity> members) {
+    this.from = from;
+    this.to = to;
+    this.members = members;
+  }
+
+  public List<Entity> members() {
+    return members;
+  }
+
+  /** The members that began a walk, or a leg of one. */
+  public List<Entity> changed() {
+    return changed;
+  }
+}

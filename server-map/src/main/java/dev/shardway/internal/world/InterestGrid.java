@@ -1,0 +1,234 @@
+package dev.shardway.internal.world;
+
+import dev.shardway.internal.nav.Point;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who sees whom. A watcher sees the 5 by 5 cells around its own, each half the view radius wide.
+ * Nothing is kept per pair: what a watcher must be told follows from the cells that it and a {@link
+ * Group} were in and are in. So a tick costs in proportion to what changed.
+ */
+final class InterestGrid {
+  private static final int REACH = 2;
+
+  private record Trip(@Nullable Cell from, @Nullable Cell to, boolean isFirstView) {}
+
+  private final float cellSize;
+  private final Long2ObjectOpenHashMap<Cell> cells = new Long2ObjectOpenHashMap<>();
+
+  // Filled and emptied in each tick.
+  private final Map<Trip, Group> travellers = new LinkedHashMap<>();
+  private final Map<Trip, Audience> movedWatchers = new LinkedHashMap<>();
+  private final List<Group> stayers = new ArrayList<>();
+  private final List<Cell> cellsWithAudience = new ArrayList<>();
+
+  InterestGrid(float viewRadius) {
+    cellSize = viewRadius / REACH;
+  }
+
+  int cellCount() {
+    return cells.size();
+  }
+
+  boolean isInItsCell(Entity entity, Point position) {
+    Cell cell = entity.cell;
+    return cell != null && cell.x == index(position.x()) && cell.z == index(position.z());
+  }
+
+  /** The audiences are valid during the call that they are passed to. */
+  void tick(List<Entity> touched, long now, Consumer<Audience> publisher) {
+    for (Entity entity : touched) {
+      Cell to = entity.removed ? null : cellAt(entity.walk.positionAt(now));
+      sortWatcher(entity.watcher, to);
+      sortEntity(entity, to);
+    }
+    stayers.forEach(this::tellStillWatchers);
+    travellers.values().forEach(this::tellStillWatchers);
+    movedWatchers.forEach(this::tellMovedWatchers);
+    try {
+      for (Cell cell : cellsWithAudience) {
+        publish(cell.audience, publisher);
+      }
+      movedWatchers.values().forEach(audience -> publish(audience, publisher));
+    } finally {
+      settle();
+    }
+  }
+
+  private static void publish(@Nullable Audience audience, Consumer<Audience> publisher) {
+    if (audience != null && audience.hasNews()) {
+      publisher.accept(audience);
+    }
+  }
+
+  private void sortWatcher(@Nullable Watcher watcher, @Nullable Cell to) {
+    if (watcher == null || watcher.cell == to) {
+      return;
+    }
+    Cell from = watcher.cell;
+    if (from != null) {
+      from.remove(watcher);
+    }
+    Trip trip = new Trip(from, to, from == null && !watcher.hasSeenUnits);
+    movedWatchers
+        .computeIfAbsent(trip, _ -> new Audience(new ArrayList<>(), trip.isFirstView()))
+        .watchers()
+        .add(watcher);
+  }
+
+  private void sortEntity(Entity entity, @Nullable Cell to) {
+    Cell from = entity.cell;
+    if (from == to) {
+      if (to != null && entity.changed) {
+        stayersOf(to).changed.add(entity);
+      }
+      return;
+    }
+    if (from != null) {
+      from.remove(entity);
+    }
+    Group group = travellers.computeIfAbsent(new Trip(from, to, false), InterestGrid::newGroup);
+    group.members.add(entity);
+    if (entity.changed) {
+      group.changed.add(entity);
+    }
+  }
+
+  private static Group newGroup(Trip trip) {
+    Group group = new Group(trip.from(), trip.to(), new ArrayList<>());
+    if (trip.from() != null) {
+      trip.from().travellers.add(group);
+    }
+    if (trip.to() != null) {
+      trip.to().travellers.add(group);
+    }
+    return group;
+  }
+
+  /** Until the tick settles, a cell lists only those who stay. */
+  private Group stayersOf(Cell cell) {
+    if (cell.stayers == null) {
+      cell.stayers = new Group(cell, cell, cell.entities);
+      stayers.add(cell.stayers);
+    }
+    return cell.stayers;
+  }
+
+  private void tellStillWatchers(Group group) {
+    around(
+        group.from,
+        group.to,
+        cell -> {
+          if (cell.watchers.isEmpty()) {
+            return;
+          }
+          if (cell.audience == null) {
+            cell.audience = new Audience(cell.watchers, false);
+            cellsWithAudience.add(cell);
+          }
+          cell.audience.note(group, sees(cell, group.from), sees(cell, group.to));
+        });
+  }
+
+  private void tellMovedWatchers(Trip trip, Audience audience) {
+    Consumer<Group> note =
+        group -> audience.note(group, sees(trip.from(), group.from), sees(trip.to(), group.to));
+    around(
+        trip.from(),
+        trip.to(),
+        cell -> {
+          if (!cell.entities.isEmpty()) {
+            note.accept(stayersOf(cell));
+          }
+          for (Group group : cell.travellers) {
+            // A group is listed at both its ends, and must be noted at one.
+            boolean endIsVisited = sees(trip.from(), group.to) || sees(trip.to(), group.to);
+            if (cell == (endIsVisited ? group.to : group.from)) {
+              note.accept(group);
+            }
+          }
+        });
+  }
+
+  private void settle() {
+    for (Group group : travellers.values()) {
+      if (group.to != null) {
+        group.members.forEach(group.to::add);
+        group.to.travellers.clear();
+      }
+    }
+    for (Group group : travellers.values()) {
+      if (group.from != null) {
+        group.from.travellers.clear();
+        if (group.from.entities.isEmpty()) {
+          cells.remove(key(group.from.x, group.from.z));
+        }
+      }
+    }
+    movedWatchers.forEach(
+        (trip, audience) -> {
+          if (trip.to() != null) {
+            audience.watchers().forEach(trip.to()::add);
+          }
+        });
+    for (Group group : stayers) {
+      if (group.to != null) {
+        group.to.stayers = null;
+      }
+    }
+    cellsWithAudience.forEach(cell -> cell.audience = null);
+    travellers.clear();
+    movedWatchers.clear();
+    stayers.clear();
+    cellsWithAudience.clear();
+  }
+
+  /** Visits, once each, the cells in sight of either. */
+  private void around(@Nullable Cell first, @Nullable Cell second, Consumer<Cell> visitor) {
+    aroundExcept(first, null, visitor);
+    if (second != first) {
+      aroundExcept(second, first, visitor);
+    }
+  }
+
+  private void aroundExcept(@Nullable Cell centre, @Nullable Cell done, Consumer<Cell> visitor) {
+    if (centre == null) {
+      return;
+    }
+    for (int x = centre.x - REACH; x <= centre.x + REACH; x++) {
+      for (int z = centre.z - REACH; z <= centre.z + REACH; z++) {
+        Cell cell = cells.get(key(x, z));
+        if (cell != null && !sees(done, cell)) {
+          visitor.accept(cell);
+        }
+      }
+    }
+  }
+
+  private static boolean sees(@Nullable Cell one, @Nullable Cell other) {
+    return one != null
+        && other != null
+        && Math.abs(one.x - other.x) <= REACH
+        && Math.abs(one.z - other.z) <= REACH;
+  }
+
+  private Cell cellAt(Point position) {
+    int x = index(position.x());
+    int z = index(position.z());
+    return cells.computeIfAbsent(key(x, z), _ -> new Cell(x, z));
+  }
+
+  private int index(float coordinate) {
+    return (int) Math.floor(coordinate / cellSize);
+  }
+
+  private static long key(int x, int z) {
+    return (long) x << Integer.SIZE | Integer.toUnsignedLong(z);
+  }
+}
