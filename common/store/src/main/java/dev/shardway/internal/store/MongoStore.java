@@ -213,7 +213,8 @@ final class MongoStore implements Store {
     } catch (MongoTimeoutException e) {
       throw new StoreException("cannot reach " + name + ": " + whyUnreachable(), e);
     } catch (MongoCommandException e) {
-      throw new StoreException(name + " refused: " + e.getErrorMessage(), e);
+      // The server goes on to quote the whole command.
+      throw new StoreException(name + " refused: " + e.getErrorMessage().split(" \\{", 2)[0], e);
     } catch (MongoException | IllegalStateException e) {
       throw new StoreException(name + " failed: " + e.getMessage(), e);
     }
@@ -233,8 +234,12 @@ final class MongoStore implements Store {
             + Objects.requireNonNullElse(cause.getCause(), cause).getMessage();
       }
     }
-    if (!servers.isEmpty() && servers.stream().noneMatch(ServerDescription::isOk)) {
-      return "nothing answered in time; check the address, and any firewall on the way";
+    if (servers.stream().noneMatch(ServerDescription::isOk)) {
+      // The driver ignores a member of another replica set, which then looks silent.
+      String set = client.getClusterDescription().getClusterSettings().getRequiredReplicaSetName();
+      return set == null
+          ? "nothing answered in time; check the address, and any firewall on the way"
+          : "no member of the replica set \"" + set + "\" answered; check its name and the address";
     }
     return "no primary answered; check the URI's replicaSet, and that rs.initiate() was run";
   }

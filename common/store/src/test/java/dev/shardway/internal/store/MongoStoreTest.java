@@ -52,6 +52,13 @@ class MongoStoreTest extends StoreContract {
   }
 
   @Test
+  void aWrongReplicaSetIsNamed() {
+    assertThatThrownBy(() -> Stores.open(uri() + "?replicaSet=other&serverSelectionTimeoutMS=500"))
+        .hasMessageStartingWith("cannot reach MongoDB")
+        .hasMessageContaining("replica set \"other\"");
+  }
+
+  @Test
   void aStandaloneServerIsRefused() {
     try (Mongod standalone = Mongod.startStandalone()) {
       assertThatThrownBy(() -> Stores.open(standalone.uri("game")))
