@@ -12,7 +12,13 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     versionProvider = Shardway.Version.class,
     scope = ScopeType.INHERIT,
-    subcommands = {ConfigCommand.class, NavCommand.class, PakCommand.class, PatchCommand.class})
+    subcommands = {
+      BotsCommand.class,
+      ConfigCommand.class,
+      NavCommand.class,
+      PakCommand.class,
+      PatchCommand.class
+    })
 public final class Shardway {
   private Shardway() {}
 

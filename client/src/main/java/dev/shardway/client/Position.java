@@ -1,0 +1,11 @@
+package dev.shardway.client;
+
+/** A point on a map, in metres, with Y up. */
+public record Position(float x, float y, float z) {
+  public double distanceTo(Position other) {
+    double dx = other.x - x;
+    double dy = other.y - y;
+    double dz = other.z - z;
+    return Math.sqrt(dx * dx + dy * dy + dz * dz);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.shardway.internal.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.shardway.internal.fixtures.FreePorts;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BotsCommandTest {
+  private final StringWriter err = new StringWriter();
+  private final String nowhere = "127.0.0.1:" + FreePorts.next();
+
+  @Test
+  void anUnreachableRealmIsOneMessageHoweverManyBots() {
+    assertThat(bots("--count=500")).isEqualTo(1);
+    assertThat(err.toString().strip())
+        .isEqualTo(
+            "shardway: no bot could play: cannot reach the Realm at %s: connection refused",
+            nowhere);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--count=0, 1, the count must be from 1",
+    "--clicks=NaN, 1, clicks a second must be",
+    "--area=-3, 1, the area must be",
+    "--map=-1, 1, maps count from 0",
+    "--duration=soon, 2, is not a time",
+    "--stay=0s, 2, is not a time"
+  })
+  void namesABadOption(String option, int exitCode, String message) {
+    assertThat(bots(option)).isEqualTo(exitCode);
+    assertThat(err.toString()).contains(message);
+  }
+
+  private int bots(String option) {
+    return Shardway.commandLine()
+        .setOut(new PrintWriter(new StringWriter()))
+        .setErr(new PrintWriter(err, true))
+        .execute("bots", "--realm=" + nowhere, option);
+  }
+}
