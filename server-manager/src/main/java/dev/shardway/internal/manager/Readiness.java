@@ -1,0 +1,58 @@
+package dev.shardway.internal.manager;
+
+import dev.shardway.internal.cluster.Member;
+import dev.shardway.internal.config.Role;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Tells from the cluster's members whether a login would succeed. */
+public final class Readiness {
+  /** The roles that a login needs. Each relies on those after it, so they stop in this order. */
+  public static final List<Role> ROLES = List.of(Role.REALM, Role.GATE, Role.MAP, Role.LOCATION);
+
+  private final Set<Integer> former;
+
+  /** Takes the members that were there before we started any: their pids may come up again. */
+  public Readiness(List<Member> former) {
+    this.former = former.stream().map(Member::incarnation).collect(Collectors.toSet());
+  }
+
+  /** What is still awaited, given the pid of each of our processes by id. Empty when ready. */
+  public List<String> missing(List<Member> members, Map<String, Long> ours) {
+    List<String> missing = new ArrayList<>();
+    ours.forEach(
+        (id, pid) -> {
+          List<Member> lives = members.stream().filter(member -> member.id().equals(id)).toList();
+          if (lives.stream().anyMatch(m -> m.pid() != pid || former.contains(m.incarnation()))) {
+            // Logins could still be sent to it.
+            missing.add("a former " + id + " to leave");
+          } else if (lives.stream().noneMatch(Readiness::serves)) {
+            missing.add(id);
+          }
+        });
+    if (missing.isEmpty()) {
+      for (Role role : ROLES) {
+        if (members.stream().noneMatch(member -> member.role() == role && serves(member))) {
+          missing.add("a " + role.label() + " on any host");
+        }
+      }
+    }
+    return missing;
+  }
+
+  /** The line that scripts wait for. */
+  public static String line(List<Member> members) {
+    return members.stream()
+        .filter(member -> member.role() == Role.REALM && serves(member))
+        .map(realm -> Objects.toString(realm.client()))
+        .collect(Collectors.joining(" or ", "Shardway ready: log in at ", ""));
+  }
+
+  private static boolean serves(Member member) {
+    return member.state() == Member.State.READY;
+  }
+}

@@ -1,0 +1,170 @@
+package dev.shardway.internal.manager;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code run} folder within the data folder: what is running on that data, and where. */
+public final class RunFolder {
+  private static final String PID = ".pid";
+
+  /**
+   * How to find a running cluster.
+   *
+   * @param config null for the built-in development settings
+   * @param connect its ZooKeeper
+   */
+  public record Running(@Nullable Path config, String connect) {}
+
+  /** Held by one {@code up} or {@code dev} at a time. */
+  public interface Lock extends AutoCloseable {
+    @Override
+    void close() throws IOException;
+  }
+
+  private final Path data;
+  private final Path folder;
+
+  public RunFolder(Path data) {
+    this.data = data.toAbsolutePath().normalize();
+    this.folder = this.data.resolve("run");
+  }
+
+  /** Throws if another process has the lock. The system frees it when its holder dies. */
+  public Lock lock() {
+    try {
+      Files.createDirectories(folder);
+      FileChannel channel = FileChannel.open(folder.resolve("lock"), CREATE, WRITE);
+      if (channel.tryLock() == null) {
+        channel.close();
+        String owner = life("owner").map(life -> " (process " + life.pid() + ")").orElse("");
+        throw new IllegalStateException(
+            "the data folder %s is in use by another `up` or `dev`%s; stop it, or give another --data"
+                .formatted(data, owner));
+      }
+      delete("cluster");
+      write("owner", ProcessLife.of(ProcessHandle.current().pid()).orElseThrow().toString());
+      return channel::close;
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot use the data folder " + data + ": " + e, e);
+    }
+  }
+
+  /** Leaves directions for {@link #running}. */
+  public void announce(Running cluster) {
+    write("cluster", cluster.connect() + "\n" + (cluster.config() == null ? "" : cluster.config()));
+  }
+
+  /** Empty once the announcer and all its children have ended. */
+  public Optional<Running> running() {
+    if (life("owner").isEmpty() && children().isEmpty()) {
+      return Optional.empty();
+    }
+    return read("cluster")
+        .map(text -> text.split("\n", 2))
+        .filter(lines -> lines.length == 2)
+        .map(lines -> new Running(lines[1].isEmpty() ? null : Path.of(lines[1]), lines[0]));
+  }
+
+  /** Throws if a Manager that was killed has left children running. */
+  public void requireNoChildren() {
+    Map<String, ProcessLife> orphans = children();
+    if (!orphans.isEmpty()) {
+      throw new IllegalStateException(
+          "processes of an earlier `up` still run on %s (%s); run `up` to adopt them, then stop it"
+              .formatted(data, String.join(", ", orphans.keySet())));
+    }
+  }
+
+  /** Where the embedded ZooKeeper keeps its state. */
+  public Path coordinatorFolder() {
+    return data.resolve("coordinator");
+  }
+
+  /**
+   * Makes the embedded ZooKeeper forget the processes of the last run, without waiting for them.
+   */
+  public void clearCoordinator() {
+    // ZooKeeper's own subfolder, so that nothing of the user's can be hit.
+    try (Stream<Path> files = Files.walk(coordinatorFolder().resolve("version-2"))) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    } catch (NoSuchFileException _) {
+      // This is the first run.
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot clear " + coordinatorFolder() + ": " + e, e);
+    }
+  }
+
+  /** The children that have a pid file and still run, by id. */
+  Map<String, ProcessLife> children() {
+    Map<String, ProcessLife> children = new TreeMap<>();
+    for (String name : names()) {
+      if (name.endsWith(PID)) {
+        String id = name.substring(0, name.length() - PID.length());
+        life(name).ifPresent(life -> children.put(id, life));
+      }
+    }
+    return children;
+  }
+
+  void remember(String id, ProcessLife life) {
+    write(id + PID, life.toString());
+  }
+
+  void forget(String id) {
+    delete(id + PID);
+  }
+
+  private List<String> names() {
+    String[] names = folder.toFile().list();
+    return names == null ? List.of() : List.of(names);
+  }
+
+  private Optional<ProcessLife> life(String name) {
+    return read(name).flatMap(ProcessLife::parse).filter(ProcessLife::isRunning);
+  }
+
+  private Optional<String> read(String name) {
+    try {
+      return Optional.of(new String(Files.readAllBytes(folder.resolve(name)), UTF_8));
+    } catch (NoSuchFileException _) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot read " + folder.resolve(name) + ": " + e, e);
+    }
+  }
+
+  private void write(String name, String text) {
+    try {
+      Path draft = Files.writeString(folder.resolve(name + ".new"), text);
+      Files.move(draft, folder.resolve(name), ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot write " + folder.resolve(name) + ": " + e, e);
+    }
+  }
+
+  private void delete(String name) {
+    try {
+      Files.deleteIfExists(folder.resolve(name));
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot delete " + folder.resolve(name) + ": " + e, e);
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package dev.shardway.internal.manager;
+
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps commands running. It acts only when called. */
+final class Supervisor {
+  private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
+  private static final Duration FIRST_DELAY = Duration.ofMillis(250);
+  private static final Duration MAX_DELAY = Duration.ofSeconds(30);
+  private static final Duration STABLE_AFTER = Duration.ofSeconds(60);
+  private static final Duration STOP_POLL = Duration.ofMillis(20);
+
+  /** {@code delay} is the wait that follows the next death. */
+  private sealed interface Phase {}
+
+  private record Running(Child child, long since, Duration delay) implements Phase {}
+
+  private record Waiting(long until, Duration delay) implements Phase {}
+
+  private final RunFolder run;
+  private final Path logs;
+  private final LongSupplier nanoTime;
+  private final Map<String, Phase> phases = new LinkedHashMap<>();
+  private final Map<String, List<String>> commands = new HashMap<>();
+
+  /** Adopts the children that an earlier supervisor left in the folder. */
+  Supervisor(RunFolder run, Path logs, LongSupplier nanoTime) {
+    this.run = run;
+    this.logs = logs;
+    this.nanoTime = nanoTime;
+    run.children().forEach((id, life) -> watch(new Child(id, life, null, output(id)), FIRST_DELAY));
+  }
+
+  /** Starts the command, unless an adopted child has that id. */
+  void keepRunning(String id, List<String> command) {
+    commands.put(id, command);
+    if (!phases.containsKey(id)) {
+      start(id, command, FIRST_DELAY);
+    }
+  }
+
+  Set<String> ids() {
+    return Set.copyOf(phases.keySet());
+  }
+
+  /** Empty while it waits to be restarted. */
+  Optional<Child> child(String id) {
+    return phases.get(id) instanceof Running running
+        ? Optional.of(running.child())
+        : Optional.empty();
+  }
+
+  /** A child that has died since the last {@link #restartTheDead}. */
+  Optional<Child> anyDead() {
+    return children(phases.keySet()).stream().filter(child -> !child.isRunning()).findFirst();
+  }
+
+  /** The wait before a restart doubles with each death, until a child has lived for a minute. */
+  void restartTheDead() {
+    long now = nanoTime.getAsLong();
+    commands.forEach(
+        (id, command) -> {
+          if (phases.get(id) instanceof Running running && !running.child().isRunning()) {
+            boolean stable = now - running.since() >= STABLE_AFTER.toNanos();
+            retryAfter(id, stable ? FIRST_DELAY : running.delay(), running.child().epitaph());
+          } else if (phases.get(id) instanceof Waiting waiting && now - waiting.until() >= 0) {
+            try {
+              start(id, command, waiting.delay());
+            } catch (UncheckedIOException e) {
+              retryAfter(id, waiting.delay(), String.valueOf(e.getMessage()));
+            }
+          }
+        });
+  }
+
+  /**
+   * Stops these children together, and kills those that outlast the patience. Blocks, and returns
+   * what went wrong.
+   */
+  List<String> stop(Collection<String> ids, Duration patience) {
+    List<Child> running = children(ids).stream().filter(Child::isRunning).toList();
+    running.forEach(child -> child.life().signal(false));
+    long deadline = nanoTime.getAsLong() + patience.toNanos();
+    List<String> problems = new ArrayList<>();
+    for (Child child : running) {
+      if (!awaitEnd(child, deadline)) {
+        child.life().signal(true);
+        awaitEnd(child, nanoTime.getAsLong() + patience.toNanos());
+        problems.add(
+            child.id() + ": did not stop within " + patience.toSeconds() + " s, and was killed");
+      } else if (child.failedToStop()) {
+        problems.add(child.epitaph());
+      }
+      LOG.info("Stopped {}", child.id());
+    }
+    for (String id : ids) {
+      phases.remove(id);
+      commands.remove(id);
+      run.forget(id);
+    }
+    return problems;
+  }
+
+  private boolean awaitEnd(Child child, long deadline) {
+    while (child.isRunning() && nanoTime.getAsLong() - deadline < 0) {
+      LockSupport.parkNanos(STOP_POLL.toNanos());
+    }
+    return !child.isRunning();
+  }
+
+  private void start(String id, List<String> command, Duration delay) {
+    watch(Child.start(id, command, run, output(id)), delay);
+  }
+
+  private void watch(Child child, Duration delay) {
+    String verb = child.process() == null ? "Adopted" : "Started";
+    LOG.info("{} {} (process {})", verb, child.id(), child.life().pid());
+    phases.put(child.id(), new Running(child, nanoTime.getAsLong(), delay));
+  }
+
+  private void retryAfter(String id, Duration delay, String reason) {
+    LOG.warn("Restarting in {} ms: {}", delay.toMillis(), reason);
+    Duration doubled = delay.multipliedBy(2);
+    Duration next = doubled.compareTo(MAX_DELAY) < 0 ? doubled : MAX_DELAY;
+    phases.put(id, new Waiting(nanoTime.getAsLong() + delay.toNanos(), next));
+  }
+
+  private List<Child> children(Collection<String> ids) {
+    return ids.stream().flatMap(id -> child(id).stream()).toList();
+  }
+
+  private Path output(String id) {
+    return logs.resolve(id + ".out");
+  }
+}

@@ -1,0 +1,131 @@
+package dev.shardway.internal.manager;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SupervisorTest {
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final String IDLE = "echo started; while :; do sleep 0.1; done";
+
+  private final AtomicLong now = new AtomicLong();
+  @TempDir Path data;
+  private RunFolder run;
+  private RunFolder.Lock lock;
+  private Supervisor supervisor;
+
+  @BeforeEach
+  void open() {
+    run = new RunFolder(data);
+    lock = run.lock();
+    supervisor = new Supervisor(run, data.resolve("logs"), now::get);
+  }
+
+  @AfterEach
+  void killLeftovers() throws IOException {
+    run.children().values().forEach(life -> life.signal(true));
+    lock.close();
+  }
+
+  @Test
+  void theWaitBeforeARestartDoublesUpToALimitAndAStableLifeResetsIt() {
+    start("map", IDLE);
+    for (long millis : new long[] {250, 500, 1000, 2000, 4000, 8000, 16_000, 30_000, 30_000}) {
+      assertRestartTakes(Duration.ofMillis(millis));
+    }
+    now.addAndGet(Duration.ofMinutes(1).toNanos());
+    assertRestartTakes(Duration.ofMillis(250));
+  }
+
+  private void assertRestartTakes(Duration delay) {
+    Child before = supervisor.child("map").orElseThrow();
+    before.life().signal(true);
+    await(() -> !before.isRunning());
+    supervisor.restartTheDead();
+    now.addAndGet(delay.toNanos() - 1);
+    supervisor.restartTheDead();
+    assertThat(supervisor.child("map")).isEmpty();
+    now.incrementAndGet();
+    supervisor.restartTheDead();
+    assertThat(run.children().get("map")).isNotNull().isNotEqualTo(before.life());
+  }
+
+  @Test
+  void aNewSupervisorAdoptsRestartsAndStopsWhatTheLastOneLeft() {
+    Child gate = start("gate", IDLE);
+    Child map = start("map", IDLE);
+    assertThatThrownBy(run::requireNoChildren).hasMessageContaining("gate, map");
+
+    supervisor = new Supervisor(run, data.resolve("logs"), now::get);
+    assertThat(start("gate", IDLE).life()).isEqualTo(gate.life());
+    assertThat(start("map", IDLE).life()).isEqualTo(map.life());
+    assertRestartTakes(Duration.ofMillis(250));
+
+    assertThat(supervisor.stop(supervisor.ids(), PATIENCE)).isEmpty();
+    assertThat(gate.life().isRunning()).isFalse();
+    run.requireNoChildren();
+  }
+
+  @Test
+  void aReusedPidOrABrokenPidFileIsNotAdopted() throws IOException {
+    Child other = start("other", IDLE);
+    run.remember("map", new ProcessLife(other.life().pid(), "some earlier time"));
+    Files.write(data.resolve("run/gate.pid"), new byte[] {-1, 0, '\n', 3});
+
+    assertThat(new Supervisor(run, data, now::get).ids()).containsExactly("other");
+  }
+
+  @Test
+  void theTerminalsSignalsDoNotReachAChild() throws Exception {
+    supervisor.keepRunning("map", shell("kill -INT $$; kill -HUP $$; echo survived"));
+    await(() -> supervisor.anyDead().isPresent());
+    assertThat(supervisor.anyDead().orElseThrow().output()).isEqualTo("survived\n");
+  }
+
+  @Test
+  void aFloodOfOutputNeitherBlocksAChildNorHidesItsLastWords() {
+    supervisor.keepRunning(
+        "map", shell("yes noise | head -n 500000; echo 'shardway: no such map' >&2; exit 1"));
+    await(() -> supervisor.anyDead().isPresent());
+    assertThat(supervisor.anyDead().orElseThrow().epitaph()).isEqualTo("map: no such map");
+  }
+
+  @Test
+  void stoppingReportsAChildThatFailsAndKillsOneThatHangs() {
+    supervisor = new Supervisor(run, data.resolve("logs"), System::nanoTime);
+    start("map", "trap 'echo shardway: could not save; exit 1' TERM; " + IDLE);
+    Child hung = start("gate", "trap '' TERM; " + IDLE);
+
+    assertThat(supervisor.stop(List.of("map"), PATIENCE)).containsExactly("map: could not save");
+    assertThat(supervisor.stop(List.of("gate"), Duration.ZERO))
+        .containsExactly("gate: did not stop within 0 s, and was killed");
+    await(() -> !hung.isRunning());
+  }
+
+  private Child start(String id, String script) {
+    supervisor.keepRunning(id, shell(script));
+    Child child = supervisor.child(id).orElseThrow();
+    await(() -> child.output().contains("started"));
+    return child;
+  }
+
+  private static List<String> shell(String script) {
+    return List.of("/bin/sh", "-c", script);
+  }
+
+  private static void await(Callable<Boolean> condition) {
+    Awaitility.await().atMost(PATIENCE).pollInterval(Duration.ofMillis(10)).until(condition);
+  }
+}
