@@ -1,6 +1,9 @@
 package dev.shardway.internal.launcher;
 
+import java.io.PrintWriter;
 import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -13,6 +16,10 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Shardway.Version.class,
     scope = ScopeType.INHERIT,
     subcommands = {
+      DevCommand.class,
+      UpCommand.class,
+      RunCommand.class,
+      StatusCommand.class,
       BotsCommand.class,
       ConfigCommand.class,
       NavCommand.class,
@@ -23,7 +30,15 @@ public final class Shardway {
   private Shardway() {}
 
   public static void main(String[] args) {
-    System.exit(commandLine().execute(args));
+    int exitCode = 1;
+    try {
+      exitCode = commandLine().execute(args);
+    } catch (Error e) {
+      System.err.println("shardway: " + e);
+    } finally {
+      // Otherwise a server's threads would keep a half-started process alive.
+      System.exit(exitCode);
+    }
   }
 
   /** A command that throws prints the exception's message alone, and exits with 1. */
@@ -32,10 +47,21 @@ public final class Shardway {
         .setExpandAtFiles(false)
         .setExecutionExceptionHandler(
             (error, command, _) -> {
-              String message = Objects.requireNonNullElse(error.getMessage(), error.toString());
-              command.getErr().println("shardway: " + message);
+              command.getErr().println("shardway: " + messageOf(error));
               return 1;
             });
+  }
+
+  static String messageOf(Throwable error) {
+    boolean wrapper = error instanceof CompletionException || error instanceof ExecutionException;
+    return wrapper && error.getCause() != null
+        ? messageOf(error.getCause())
+        : Objects.requireNonNullElse(error.getMessage(), error.toString());
+  }
+
+  /** Standard output, flushed at each line. */
+  static PrintWriter console() {
+    return new PrintWriter(System.out, true, System.out.charset());
   }
 
   static final class Version implements CommandLine.IVersionProvider {

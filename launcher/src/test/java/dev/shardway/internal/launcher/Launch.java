@@ -1,5 +1,7 @@
 package dev.shardway.internal.launcher;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -28,13 +30,32 @@ record Launch(Process process, Path outFile, Path errFile) {
               .directory(folder.toFile())
               .redirectOutput(out.toFile())
               .redirectError(err.toFile());
+      // A developer's own settings may name a real database.
+      builder.environment().keySet().removeIf(name -> name.startsWith("SHARDWAY_"));
       builder.environment().put("JAVA25_HOME", System.getProperty("java.home"));
       builder.environment().put("SHARDWAY_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
       builder.environment().putAll(environment);
-      return new Launch(builder.start(), out, err);
+      return new Launch(guarded(builder.start()), out, err);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Sends the process SIGTERM if this JVM ends first, however it ends. */
+  private static Process guarded(Process process) throws IOException {
+    Process guard =
+        new ProcessBuilder("sh", "-c", "read -r _; kill " + process.pid())
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .redirectErrorStream(true)
+            .start();
+    process.onExit().thenRun(guard::destroyForcibly);
+    return process;
+  }
+
+  /** Sends SIGTERM, and waits for the exit code. */
+  int stop() {
+    process.destroy();
+    return exitCode();
   }
 
   /** Waits for the end. */
@@ -50,9 +71,10 @@ record Launch(Process process, Path outFile, Path errFile) {
     return read(errFile);
   }
 
-  private static String read(Path file) {
+  /** The file may end in the middle of a character. */
+  static String read(Path file) {
     try {
-      return Files.readString(file);
+      return new String(Files.readAllBytes(file), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

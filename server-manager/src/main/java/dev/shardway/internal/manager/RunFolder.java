@@ -31,7 +31,7 @@ public final class RunFolder {
    */
   public record Running(@Nullable Path config, String connect) {}
 
-  /** Held by one {@code up} or {@code dev} at a time. */
+  /** The system frees it when its holder dies. */
   public interface Lock extends AutoCloseable {
     @Override
     void close() throws IOException;
@@ -45,21 +45,38 @@ public final class RunFolder {
     this.folder = this.data.resolve("run");
   }
 
-  /** Throws if another process has the lock. The system frees it when its holder dies. */
+  /** Takes the folder for one {@code up} or {@code dev}. Throws if another has it. */
   public Lock lock() {
+    Optional<Lock> lock = tryLock("lock");
+    if (lock.isEmpty()) {
+      String owner = life("owner").map(life -> " (process " + life.pid() + ")").orElse("");
+      throw new IllegalStateException(
+          "the data folder %s is in use by another `up` or `dev`%s; stop it, or give another --data"
+              .formatted(data, owner));
+    }
+    delete("cluster");
+    supervised().entrySet().stream()
+        .filter(child -> child.getValue().isEmpty())
+        .forEach(child -> forget(child.getKey()));
+    write("owner", ProcessLife.of(ProcessHandle.current().pid()).orElseThrow().toString());
+    return lock.get();
+  }
+
+  /** Takes one process's id, and so its files. Throws if another process has it. */
+  public Lock lock(String id) {
+    return tryLock(id + ".lock")
+        .orElseThrow(() -> new IllegalStateException(id + " is already running on " + data));
+  }
+
+  private Optional<Lock> tryLock(String name) {
     try {
       Files.createDirectories(folder);
-      FileChannel channel = FileChannel.open(folder.resolve("lock"), CREATE, WRITE);
+      FileChannel channel = FileChannel.open(folder.resolve(name), CREATE, WRITE);
       if (channel.tryLock() == null) {
         channel.close();
-        String owner = life("owner").map(life -> " (process " + life.pid() + ")").orElse("");
-        throw new IllegalStateException(
-            "the data folder %s is in use by another `up` or `dev`%s; stop it, or give another --data"
-                .formatted(data, owner));
+        return Optional.empty();
       }
-      delete("cluster");
-      write("owner", ProcessLife.of(ProcessHandle.current().pid()).orElseThrow().toString());
-      return channel::close;
+      return Optional.of(channel::close);
     } catch (IOException e) {
       throw new UncheckedIOException("cannot use the data folder " + data + ": " + e, e);
     }
@@ -98,10 +115,12 @@ public final class RunFolder {
 
   /**
    * Makes the embedded ZooKeeper forget the processes of the last run, without waiting for them.
+   * Throws if it is running.
    */
   public void clearCoordinator() {
     // ZooKeeper's own subfolder, so that nothing of the user's can be hit.
-    try (Stream<Path> files = Files.walk(coordinatorFolder().resolve("version-2"))) {
+    try (var _ = lock(ChildCommands.COORDINATOR);
+        Stream<Path> files = Files.walk(coordinatorFolder().resolve("version-2"))) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(file);
       }
@@ -112,15 +131,22 @@ public final class RunFolder {
     }
   }
 
-  /** The children that have a pid file and still run, by id. */
+  /** The pid of the {@code up} or {@code dev} that has the folder. */
+  public Optional<Long> owner() {
+    return life("owner").map(ProcessLife::pid);
+  }
+
+  /** A Manager's children by id, each with its pid unless it is dead. */
+  public Map<String, Optional<Long>> supervised() {
+    Map<String, Optional<Long>> pids = new TreeMap<>();
+    ids().forEach(id -> pids.put(id, life(id + PID).map(ProcessLife::pid)));
+    return pids;
+  }
+
+  /** The children that still run, by id. */
   Map<String, ProcessLife> children() {
     Map<String, ProcessLife> children = new TreeMap<>();
-    for (String name : names()) {
-      if (name.endsWith(PID)) {
-        String id = name.substring(0, name.length() - PID.length());
-        life(name).ifPresent(life -> children.put(id, life));
-      }
-    }
+    ids().forEach(id -> life(id + PID).ifPresent(life -> children.put(id, life)));
     return children;
   }
 
@@ -132,9 +158,12 @@ public final class RunFolder {
     delete(id + PID);
   }
 
-  private List<String> names() {
-    String[] names = folder.toFile().list();
-    return names == null ? List.of() : List.of(names);
+  private List<String> ids() {
+    return Stream.ofNullable(folder.toFile().list())
+        .flatMap(Stream::of)
+        .filter(name -> name.endsWith(PID))
+        .map(name -> name.substring(0, name.length() - PID.length()))
+        .toList();
   }
 
   private Optional<ProcessLife> life(String name) {

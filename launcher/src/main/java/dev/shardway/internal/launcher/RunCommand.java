@@ -1,0 +1,112 @@
+package dev.shardway.internal.launcher;
+
+import static dev.shardway.internal.manager.ChildCommands.COORDINATOR;
+
+import dev.shardway.internal.cluster.Coordinator;
+import dev.shardway.internal.config.Address;
+import dev.shardway.internal.config.ClusterConfig;
+import dev.shardway.internal.config.Logging;
+import dev.shardway.internal.config.ProcessConfig;
+import dev.shardway.internal.config.Role;
+import dev.shardway.internal.manager.ChildCommands;
+import dev.shardway.internal.manager.RunFolder;
+import dev.shardway.internal.node.Server;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "run", description = "Runs one process, as under systemd or Kubernetes.")
+final class RunCommand implements Callable<Integer> {
+  @Parameters(
+      paramLabel = "ROLE",
+      description = "realm, gate, map, location, manager, or coordinator (the embedded ZooKeeper).")
+  private String role = "";
+
+  @Option(names = "--id", paramLabel = "ID", description = "The process's id in the cluster file.")
+  private @Nullable String id;
+
+  @Option(names = "--quiet", description = "Send warnings to the log file only.")
+  private boolean quiet;
+
+  @Mixin private ClusterOptions options = new ClusterOptions();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    String label = role.toLowerCase(Locale.ROOT);
+    if (label.equals(Role.MANAGER.label())) {
+      UpCommand.manage(options, id == null ? null : process(options.read(), label).host());
+      return 0;
+    }
+    CountDownLatch stop = StopSignals.listen();
+    ClusterConfig config = options.read();
+    if (label.equals(COORDINATOR)) {
+      runAs(config, COORDINATOR, () -> coordinate(config, stop));
+    } else {
+      ProcessConfig process = process(config, label);
+      runAs(config, process.id(), () -> serve(config, process, stop));
+    }
+    return 0;
+  }
+
+  private void runAs(ClusterConfig config, String name, ProcessLog.Work work)
+      throws IOException, InterruptedException {
+    try (var _ = new RunFolder(config.data()).lock(name)) {
+      ProcessLog.during(config, name, !quiet, work);
+    }
+  }
+
+  private void coordinate(ClusterConfig config, CountDownLatch stop) throws InterruptedException {
+    Address listen = config.coordinator().embedded();
+    if (listen == null) {
+      throw new IllegalArgumentException(
+          "this cluster has no embedded coordinator: it uses the ZooKeeper at "
+              + config.coordinator().connect());
+    }
+    RunFolder run = new RunFolder(config.data());
+    try (Coordinator coordinator = Coordinator.start(listen, run.coordinatorFolder())) {
+      Shardway.console().println(ChildCommands.LISTENING + coordinator.address());
+      stop.await();
+    }
+  }
+
+  private void serve(ClusterConfig config, ProcessConfig process, CountDownLatch stop)
+      throws InterruptedException {
+    Server server = Servers.start(config, process);
+    try {
+      Shardway.console().println(process.id() + " started; logs are in " + Logging.folder(config));
+      stop.await();
+    } finally {
+      server.close();
+    }
+  }
+
+  private ProcessConfig process(ClusterConfig config, String label) {
+    List<String> roles = Arrays.stream(Role.values()).map(Role::label).toList();
+    if (!roles.contains(label)) {
+      throw new IllegalArgumentException(
+          "\"%s\" is not a role; expected %s or %s"
+              .formatted(role, String.join(", ", roles), COORDINATOR));
+    }
+    List<String> ids =
+        config.processes().stream()
+            .filter(process -> process.role().label().equals(label))
+            .map(ProcessConfig::id)
+            .toList();
+    if (ids.isEmpty()) {
+      throw new IllegalArgumentException(options.file() + " has no " + label + " process");
+    }
+    if (id == null || !ids.contains(id)) {
+      throw new IllegalArgumentException(
+          "--id must name a %s of %s: %s".formatted(label, options.file(), String.join(", ", ids)));
+    }
+    return config.process(id);
+  }
+}
