@@ -27,6 +27,13 @@
           <execution>
             <goals><goal>generate</goal></goals>
           </execution>
+          <execution>
+            <id>test-messages</id>
+            <goals><goal>generate-test</goal></goals>
+            <configuration>
+              <importPaths><importPath>${project.basedir}/src/main/protobuf</importPath></importPaths>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

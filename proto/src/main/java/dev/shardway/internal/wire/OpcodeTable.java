@@ -9,6 +9,7 @@ import dev.shardway.proto.OptionsProto;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The messages of some .proto files, by opcode. */
@@ -25,6 +26,7 @@ public final class OpcodeTable {
     OpcodeTable table = new OpcodeTable();
     Arrays.stream(files)
         .flatMap(file -> file.getMessageTypes().stream())
+        .flatMap(OpcodeTable::withNested)
         .filter(message -> message.getOptions().hasExtension(OptionsProto.opcode))
         .forEach(message -> table.add(MessageType.of(generatedClass(message))));
     for (MessageType type : table.all()) {
@@ -37,7 +39,7 @@ public final class OpcodeTable {
   }
 
   public @Nullable MessageType find(int opcode) {
-    return opcode < types.length ? types[opcode] : null;
+    return opcode >= 0 && opcode < types.length ? types[opcode] : null;
   }
 
   public List<MessageType> all() {
@@ -51,6 +53,11 @@ public final class OpcodeTable {
           rival + " and " + type + " both have opcode " + type.opcode());
     }
     types[type.opcode()] = type;
+  }
+
+  private static Stream<Descriptor> withNested(Descriptor message) {
+    return Stream.concat(
+        Stream.of(message), message.getNestedTypes().stream().flatMap(OpcodeTable::withNested));
   }
 
   private static Class<? extends Message> generatedClass(Descriptor message) {
