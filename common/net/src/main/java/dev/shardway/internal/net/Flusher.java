@@ -36,7 +36,11 @@ public final class Flusher {
         target.flush();
       }
     } finally {
-      scheduled = false;
+      // Only after a target has thrown is anything left.
+      scheduled = !waiting.isEmpty();
+      if (scheduled) {
+        loop.execute(flushAll);
+      }
     }
   }
 }

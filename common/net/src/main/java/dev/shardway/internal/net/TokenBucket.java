@@ -11,7 +11,7 @@ public final class TokenBucket {
   /** A rate of 0 allows everything. */
   public TokenBucket(int perSecond, int burst, long now) {
     nanosEach = perSecond == 0 ? 0 : TimeUnit.SECONDS.toNanos(1) / perSecond;
-    burstNanos = nanosEach * burst;
+    burstNanos = nanosEach * Math.max(1, burst);
     emptyAt = now - burstNanos;
   }
 
