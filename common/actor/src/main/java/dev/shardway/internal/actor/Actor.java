@@ -58,9 +58,11 @@ public abstract class Actor {
     return loop().now();
   }
 
-  /** Opens the mailbox. */
+  /** Opens the mailbox, unless the actor has stopped. */
   public final void start() {
-    strand.onLoop(() -> loop().actors.put(id.value(), this));
+    if (!stopped) {
+      strand.onLoop(() -> loop().actors.put(id.value(), this));
+    }
   }
 
   /** Cancels the timers. Mail that is queued or comes later goes back to its senders. */
@@ -121,6 +123,9 @@ public abstract class Actor {
   }
 
   public final Timer every(Duration period, Runnable code) {
+    if (!period.isPositive()) {
+      throw new IllegalArgumentException("a timer's period must be above 0, not " + period);
+    }
     return addTimer(period, period.toNanos(), code);
   }
 
@@ -145,7 +150,7 @@ public abstract class Actor {
     } catch (InvalidProtocolBufferException e) {
       loop().incidents().count("a message was not valid protobuf", "opcode " + post.opcode);
       new Responder(this, post).fail(new Refusal(ErrorCode.BAD_REQUEST, "not valid protobuf"));
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       new Responder(this, post).fail(e);
     }
   }

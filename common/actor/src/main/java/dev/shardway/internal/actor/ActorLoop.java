@@ -167,6 +167,15 @@ public final class ActorLoop implements Executor {
     return lastRoute;
   }
 
+  /** For others' code, in the midst of work that must go on whatever that throws. */
+  void guarded(Runnable task) {
+    try {
+      task.run();
+    } catch (RuntimeException | Error e) {
+      incidents.count(FAILED, "a task", e);
+    }
+  }
+
   void after(long nanos, Runnable task) {
     eventLoop.schedule(task, nanos, NANOSECONDS);
   }
@@ -187,7 +196,7 @@ public final class ActorLoop implements Executor {
           case OVERFLOW ->
               calls.fail(envelope.call, new Outcome.NotDelivered<>("the actor's mailbox is full"));
         }
-      } catch (InvalidProtocolBufferException | RuntimeException e) {
+      } catch (InvalidProtocolBufferException | RuntimeException | Error e) {
         incidents.count(FAILED, "opcode " + envelope.opcode, e);
       }
     }
@@ -196,7 +205,7 @@ public final class ActorLoop implements Executor {
     public void interrupted(long peer) {
       calls.interrupted(peer);
       InstanceId lost = new InstanceId(peer);
-      interruptionListeners.forEach(listener -> listener.accept(lost));
+      interruptionListeners.forEach(listener -> guarded(() -> listener.accept(lost)));
     }
 
     private void deliver(Envelope post) {

@@ -14,8 +14,11 @@ import org.jspecify.annotations.Nullable;
 final class Calls {
   static final long NO_DEADLINE = Long.MAX_VALUE;
 
-  private static final int SLOT_BITS = 20;
-  private static final int CAPACITY = 1 << SLOT_BITS;
+  private static final int MAX_OPEN = 1 << 20;
+
+  /** Past the limit on calls there is room for the probes of routes, which cannot be refused. */
+  private static final int SLOT_BITS = 21;
+
   private static final long SWEEP_MILLIS = 50;
 
   private static final class Slot {
@@ -42,7 +45,7 @@ final class Calls {
   }
 
   boolean isFull() {
-    return free.isEmpty() && slots.size() == CAPACITY;
+    return slots.size() - free.size() >= MAX_OPEN;
   }
 
   long open(Caller caller, long token, long deadline) {
@@ -82,7 +85,8 @@ final class Calls {
   void fail(long number, Outcome.Failure<?> failure) {
     Slot slot = find(number);
     if (slot != null) {
-      close(slot).failed(slot.token, failure);
+      Caller caller = close(slot);
+      loop.guarded(() -> caller.failed(slot.token, failure));
     }
   }
 
@@ -117,7 +121,7 @@ final class Calls {
   }
 
   private @Nullable Slot find(long number) {
-    int index = (int) (number & (CAPACITY - 1));
+    int index = (int) (number & ((1 << SLOT_BITS) - 1));
     Slot slot = index < slots.size() ? slots.get(index) : null;
     return slot != null && slot.number == number && slot.caller != null ? slot : null;
   }

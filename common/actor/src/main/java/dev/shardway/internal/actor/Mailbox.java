@@ -71,7 +71,7 @@ final class Mailbox {
     if (held) {
       return;
     }
-    strand.loop().actors.remove(actor.id().value());
+    strand.loop().actors.remove(actor.id().value(), actor);
     while (!queue.isEmpty()) {
       if (queue.remove() instanceof Post(Envelope post)) {
         strand.loop().bounce(post);

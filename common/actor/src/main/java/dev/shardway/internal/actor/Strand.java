@@ -116,7 +116,7 @@ public final class Strand implements Executor {
   void finish() {
     running = true;
     while (borrower == null && !backlog.isEmpty()) {
-      guarded(backlog.remove());
+      loop.guarded(backlog.remove());
     }
     running = false;
   }
@@ -128,17 +128,9 @@ public final class Strand implements Executor {
   private void takeBack() {
     borrower = null;
     running = true;
-    outbox.forEach(this::guarded);
+    outbox.forEach(loop::guarded);
     outbox.clear();
     finish();
-  }
-
-  private void guarded(Runnable task) {
-    try {
-      task.run();
-    } catch (RuntimeException e) {
-      loop.incidents().count(ActorLoop.FAILED, "a task", e);
-    }
   }
 
   /** A virtual thread. Running this on the loop lends it the turn. */

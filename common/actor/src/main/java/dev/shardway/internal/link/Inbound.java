@@ -18,6 +18,9 @@ final class Inbound {
   final long stream;
   final InetSocketAddress senderAddress;
 
+  /** The stream back to the sender was given up, so answers to this one may have been lost. */
+  boolean lostAnswers;
+
   private final Links links;
   private Channel channel;
   private long received;

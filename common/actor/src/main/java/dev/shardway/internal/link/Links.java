@@ -11,7 +11,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.net.InetSocketAddress;
-import java.util.ArrayDeque;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +41,7 @@ public final class Links {
   private final Receiver receiver;
   private final Long2ObjectOpenHashMap<Outbound> outbound = new Long2ObjectOpenHashMap<>();
   private final Long2ObjectOpenHashMap<Inbound> inbound = new Long2ObjectOpenHashMap<>();
-  private final ArrayDeque<Envelope> toSelf = new ArrayDeque<>();
+  private final Loopback toSelf;
   private final Envelope arriving = new Envelope();
 
   public Links(long id, EventLoop loop, Flusher flusher, LinkServer server, Receiver receiver) {
@@ -51,6 +50,7 @@ public final class Links {
     this.flusher = flusher;
     this.server = server;
     this.receiver = receiver;
+    toSelf = new Loopback(id, loop, server, receiver);
     server.loops.put(id, this);
     long period = server.settings.heartbeat().toNanos();
     loop.scheduleWithFixedDelay(this::heartbeat, period, period, NANOSECONDS);
@@ -58,14 +58,11 @@ public final class Links {
 
   public void send(Envelope envelope) {
     long peer = InstanceIds.loopOf(envelope.target);
-    if (peer != id) {
+    if (peer == id) {
+      toSelf.send(envelope);
+    } else {
       to(peer).send(envelope);
-      return;
     }
-    if (toSelf.isEmpty()) {
-      deliverToSelfSoon();
-    }
-    toSelf.add(envelope.copy());
   }
 
   long now() {
@@ -95,6 +92,8 @@ public final class Links {
       }
       if (from != null) {
         from.close();
+      }
+      if (from != null || hello.getAfterLoss()) {
         receiver.interrupted(peer);
       }
       var address = InetSocketAddress.createUnresolved(hello.getHost(), hello.getPort());
@@ -113,16 +112,24 @@ public final class Links {
   /** Ends a stream to a loop that may well be alive, and lets that loop know. */
   void restart(Outbound link, String why) {
     if (outbound.get(link.peer) == link) {
-      giveUp(link, why);
-      to(link.peer);
+      // First, so that what the receiver sends on hearing of the end takes the new stream.
+      outbound.put(link.peer, new Outbound(this, link.peer, true));
+      end(link, why);
     }
   }
 
   void giveUp(Outbound link, String why) {
-    if (!outbound.remove(link.peer, link)) {
-      return;
+    if (outbound.remove(link.peer, link)) {
+      end(link, why);
     }
-    LOG.atLevel(inbound.containsKey(link.peer) ? Level.INFO : Level.DEBUG)
+  }
+
+  private void end(Outbound link, String why) {
+    Inbound from = inbound.get(link.peer);
+    if (from != null) {
+      from.lostAnswers = true;
+    }
+    LOG.atLevel(from != null ? Level.INFO : Level.DEBUG)
         .log("Gave up the link to {}: {}", InstanceIds.toString(link.peer), why);
     link.end(
         envelope -> {
@@ -136,30 +143,22 @@ public final class Links {
   private Outbound to(long peer) {
     Outbound link = outbound.get(peer);
     if (link == null) {
-      link = new Outbound(this, peer);
+      Inbound from = inbound.get(peer);
+      link = new Outbound(this, peer, from != null && from.lostAnswers);
       outbound.put(peer, link);
     }
     return link;
   }
 
-  /** As a timer, since the loop reads its sockets between timers but not between tasks. */
-  private void deliverToSelfSoon() {
-    loop.schedule(this::deliverToSelf, 0, NANOSECONDS);
-  }
-
-  private void deliverToSelf() {
-    for (int left = toSelf.size(); left > 0; left--) {
-      receiver.receive(toSelf.element());
-      toSelf.remove();
-    }
-    if (!toSelf.isEmpty()) {
-      deliverToSelfSoon();
-    }
-  }
-
   private void heartbeat() {
     List.copyOf(inbound.values()).forEach(Inbound::acknowledge);
     List.copyOf(outbound.values()).forEach(Outbound::checkSilence);
+    // A peer that was given up but lives on hears of that only from a new stream.
+    for (long peer : inbound.keySet().toLongArray()) {
+      if (inbound.get(peer).isConnected() && isMember(peer)) {
+        to(peer);
+      }
+    }
     inbound
         .keySet()
         .removeIf((long peer) -> !outbound.containsKey(peer) && !inbound.get(peer).isConnected());

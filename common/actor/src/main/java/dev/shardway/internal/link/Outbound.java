@@ -42,6 +42,7 @@ final class Outbound implements Flusher.Target {
   private final Links links;
   private final LinkServer server;
   private final long stream;
+  private final boolean afterLoss;
   private final Backlog backlog = new Backlog();
   private Phase phase = Phase.DOWN;
   private @Nullable Channel channel;
@@ -50,9 +51,10 @@ final class Outbound implements Flusher.Target {
   private long lastHeard;
   private long connectedAt;
 
-  Outbound(Links links, long peer) {
+  Outbound(Links links, long peer, boolean afterLoss) {
     this.links = links;
     this.peer = peer;
+    this.afterLoss = afterLoss;
     server = links.server;
     stream = server.handshake.streamId();
     lastHeard = links.now();
@@ -61,10 +63,11 @@ final class Outbound implements Flusher.Target {
   }
 
   void send(Envelope envelope) {
-    if (!backlog.hasUnwritten() || isOverfull()) {
+    boolean first = !backlog.hasUnwritten();
+    backlog.add(envelope);
+    if (first || isOverfull()) {
       links.flusher.flushSoon(this);
     }
-    backlog.add(envelope);
   }
 
   @Override
@@ -213,6 +216,7 @@ final class Outbound implements Flusher.Target {
           .setPort(server.advertised().getPort())
           .setStream(stream)
           .setResuming(resuming)
+          .setAfterLoss(afterLoss)
           .setNonce(nonce)
           .build();
     }
