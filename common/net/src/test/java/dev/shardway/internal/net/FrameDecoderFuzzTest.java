@@ -36,8 +36,8 @@ class FrameDecoderFuzzTest {
         .map(HexFormat.of()::parseHex);
   }
 
-  @FuzzTest(maxDuration = "1m")
   @MethodSource("corpus")
+  @FuzzTest(maxDuration = "1m")
   void decodesAsAPlainReadingOfTheBytesDoes(byte[] stream) {
     if (stream == null) {
       return;
