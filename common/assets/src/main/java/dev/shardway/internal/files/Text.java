@@ -23,6 +23,10 @@ public final class Text {
   private Text() {}
 
   public static String read(Path file) throws IOException {
+    return decode(readBytes(file));
+  }
+
+  public static byte[] readBytes(Path file) throws IOException {
     if (Files.isDirectory(file)) {
       throw new FormatException(file + " is a folder, not a text file");
     }
@@ -31,7 +35,7 @@ public final class Text {
       if (bytes.length > MAX_FILE_BYTES) {
         throw new FormatException(file + " is larger than the 32 MiB allowed for a text file");
       }
-      return decode(bytes);
+      return bytes;
     }
   }
 

@@ -43,7 +43,7 @@ public enum PakVersion {
     return number >= 4;
   }
 
-  boolean hasRelativeBlocks() {
+  public boolean hasRelativeBlocks() {
     return number >= 5;
   }
 
