@@ -21,6 +21,7 @@
     <module>common/store</module>
     <module>common/cluster</module>
     <module>common/nav</module>
+    <module>common/tables</module>
     <module>common/entity</module>
     <module>common/node</module>
     <module>common/assets</module>

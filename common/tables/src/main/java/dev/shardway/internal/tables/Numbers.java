@@ -1,0 +1,127 @@
+package dev.shardway.internal.tables;
+
+import java.math.BigDecimal;
+import java.text.Normalizer;
+import java.util.regex.Pattern;
+
+/** Reads numbers that were stored as text, and refuses those that have two readings. */
+final class Numbers {
+  /** Which sign a file puts before the decimals, as far as the file shows it. */
+  enum Notation {
+    POINT,
+    COMMA,
+    UNKNOWN
+  }
+
+  private static final Pattern PLAIN =
+      Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,3})?");
+  private static final Pattern WITH_POINT = Pattern.compile("[+-]?\\d+\\.\\d+%?");
+  private static final Pattern WITH_COMMA = Pattern.compile("[+-]?\\d+,\\d+([eE][+-]?\\d{1,3})?%?");
+  private static final Pattern TWO_READINGS = Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
+  private static final Pattern COMMA_GROUPS =
+      Pattern.compile("[+-]?[1-9]\\d{0,2}(,\\d{3})+(\\.\\d+)?");
+  private static final Pattern POINT_GROUPS =
+      Pattern.compile("[+-]?[1-9]\\d{0,2}(\\.\\d{3})+(,\\d+)?");
+  private static final Pattern NUMERIC = Pattern.compile("[+-]?[.,]?\\d[\\d.,]*([eE][+-]?\\d+)?%?");
+
+  /** A spreadsheet keeps this many digits of a number, and writes zeros for the rest. */
+  static final int SPREADSHEET_DIGITS = 15;
+
+  /** From this many digits on, Excel writes a number to CSV as 1.23457E+11. */
+  private static final int SHORTENED_DIGITS = 12;
+
+  private Numbers() {}
+
+  static boolean looksNumeric(Cell cell) {
+    return cell.isStoredNumber() || NUMERIC.matcher(cell.text()).matches();
+  }
+
+  static boolean provesDecimalComma(String text) {
+    return WITH_COMMA.matcher(text).matches() && !TWO_READINGS.matcher(text).matches();
+  }
+
+  static boolean provesDecimalPoint(String text) {
+    return WITH_POINT.matcher(text).matches() && !TWO_READINGS.matcher(text).matches();
+  }
+
+  static BigDecimal decimal(Cell cell) {
+    if (cell.kind() == Cell.Kind.DATE) {
+      throw cell.mistake("is a date, not a number; format the cell as General and type it again");
+    }
+    if (cell.text().length() > Limits.NUMBER_LENGTH) {
+      throw cell.mistake("is not a number of at most " + Limits.NUMBER_LENGTH + " characters");
+    }
+    String text = Normalizer.normalize(cell.text(), Normalizer.Form.NFKC).replace('−', '-');
+    // NFKC would also turn 10² into 102.
+    boolean digitsOnly = cell.text().chars().noneMatch(Numbers::isOtherNumber);
+    boolean percent = text.endsWith("%");
+    text = Words.strip(text.substring(text.startsWith("'") ? 1 : 0).replaceFirst("%$", ""));
+    text = cell.isStoredNumber() ? text : withoutSeparators(text, cell);
+    if (!digitsOnly || !PLAIN.matcher(text).matches()) {
+      throw cell.mistake("is not a number");
+    }
+    return percent ? new BigDecimal(text).movePointLeft(2) : new BigDecimal(text);
+  }
+
+  private static boolean isOtherNumber(int c) {
+    return Character.getType(c) == Character.OTHER_NUMBER;
+  }
+
+  private static String withoutSeparators(String text, Cell cell) {
+    Notation notation = cell.place().page().notation();
+    boolean comma = text.contains(",");
+    if (TWO_READINGS.matcher(text).matches()
+        && notation == (comma ? Notation.UNKNOWN : Notation.COMMA)) {
+      throw twoReadings(cell);
+    }
+    if (notation != Notation.COMMA && COMMA_GROUPS.matcher(text).matches()) {
+      return text.replace(",", "");
+    }
+    if (WITH_COMMA.matcher(text).matches()) {
+      return text.replace(',', '.');
+    }
+    if ((comma || notation == Notation.COMMA) && POINT_GROUPS.matcher(text).matches()) {
+      return text.replace(".", "").replace(',', '.');
+    }
+    return text;
+  }
+
+  static long whole(Cell cell, long least, long most) {
+    BigDecimal number = decimal(cell);
+    if (!cell.isStoredNumber()
+        && number.scale() > 0
+        && TWO_READINGS.matcher(cell.text()).matches()) {
+      throw twoReadings(cell);
+    }
+    if (number.stripTrailingZeros().scale() > 0) {
+      throw cell.mistake("is not a whole number");
+    }
+    if (number.compareTo(BigDecimal.valueOf(least)) < 0
+        || number.compareTo(BigDecimal.valueOf(most)) > 0) {
+      throw cell.mistake("is outside the range from " + least + " to " + most);
+    }
+    checkNoDigitsLost(cell, number);
+    return number.longValueExact();
+  }
+
+  static void checkNoDigitsLost(Cell cell, BigDecimal number) {
+    int digits = number.precision() - number.scale();
+    boolean lost =
+        cell.isStoredNumber()
+            ? cell.place().page().sheet() != null
+                && digits > SPREADSHEET_DIGITS
+                && (number.scale() < 0
+                    || number.stripTrailingZeros().precision() <= SPREADSHEET_DIGITS)
+            : number.scale() < 0 && digits >= SHORTENED_DIGITS;
+    if (lost) {
+      throw cell.mistake(
+          "may have lost digits to the spreadsheet; format the cell as Text and type it again");
+    }
+  }
+
+  private static TableException twoReadings(Cell cell) {
+    return cell.mistake(
+        "may hold decimals or thousands; write it with no thousands separator, or with a fourth"
+            + " decimal");
+  }
+}
