@@ -61,7 +61,10 @@ public final class Session implements AutoCloseable {
     send(Frame_ClickMap.newBuilder().setX(target.x()).setY(target.y()).setZ(target.z()).build());
   }
 
-  /** Moves the player's unit to another map, counted from 0 in the cluster's order. */
+  /**
+   * Moves the player's unit to the spawn point of a map, counted from 0 in the cluster's order. The
+   * view follows a moment later.
+   */
   public CompletableFuture<@Nullable Void> transfer(int mapIndex) {
     long mark = view.mark();
     return gate.<Actor_TransferResponse, @Nullable Void>request(
@@ -69,7 +72,7 @@ public final class Session implements AutoCloseable {
         Actor_TransferResponse.class,
         timeout,
         _ -> {
-          view.forgetUpTo(mark, unitId);
+          view.transferred(mark, unitId);
           return null;
         });
   }

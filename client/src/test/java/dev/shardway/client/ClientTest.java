@@ -178,7 +178,7 @@ class ClientTest {
   }
 
   @Test
-  void aTransferForgetsTheFormerMapUnlessItIsRefused() {
+  void aTransferForgetsTheFormerMapUnlessItIsRefusedOrStaysThere() {
     Session session = login();
     session.enterMap().join();
     gate().send(units(2, 3));
@@ -190,12 +190,15 @@ class ClientTest {
             peer.send(units(3, 4));
             peer.reply(Actor_TransferResponse.newBuilder());
             peer.send(units(1, 5));
+          } else if (request.getMapIndex() == 0) {
+            peer.reply(Actor_TransferResponse.newBuilder());
           } else {
             peer.reply(Actor_TransferResponse.newBuilder().setError(201005));
           }
         });
 
     assertFails(session.transfer(9), ErrorCode.NO_SUCH_MAP, "201005");
+    session.transfer(0).join();
     assertThat(session.units()).extracting(Unit::id).containsOnly(1L, 2L, 3L);
     session.transfer(1).join();
     session.ping().join();
