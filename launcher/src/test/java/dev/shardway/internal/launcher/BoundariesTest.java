@@ -1,0 +1,104 @@
+package dev.shardway.internal.launcher;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class BoundariesTest {
+  private static final JavaClasses ALL =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("dev.shardway");
+
+  private static final Map<String, List<String>> SERVERS =
+      Map.of(
+          "realm", List.of("realm"),
+          "gate", List.of("gate"),
+          "map", List.of("map", "world", "view"),
+          "location", List.of("location"),
+          "manager", List.of("manager"));
+
+  @Test
+  void noServerDependsOnAnother() {
+    SERVERS.forEach(
+        (server, own) ->
+            noClasses()
+                .that()
+                .resideOutsideOfPackages(
+                    internal(Stream.concat(own.stream(), Stream.of("launcher"))))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(internal(own.stream()))
+                .because("only the launcher knows the " + server)
+                .check(ALL));
+  }
+
+  @Test
+  void theClientInheritsNeitherZooKeeperNorADatabase() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "dev.shardway.client..", "..internal.bots..", "..internal.net..", "..internal.wire..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(internal(Stream.of("cluster", "store", "node", "config", "actor")))
+        .check(ALL);
+  }
+
+  @Test
+  void gameRulesHaveNoSocketsOrStore() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(internal(Stream.of("world", "nav")))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.netty..", "org.bson..", "..internal.store..", "..internal.actor..")
+        .check(ALL);
+  }
+
+  @Test
+  void onlyTheStoreKnowsTheDriversAndOnlyTheClusterKnowsZooKeeper() {
+    Map.of(
+            "store", new String[] {"com.mongodb..", "java.sql..", "org.sqlite.."},
+            "cluster", new String[] {"org.apache.zookeeper..", "org.apache.curator.."})
+        .forEach(
+            (owner, libraries) ->
+                noClasses()
+                    .that()
+                    .resideOutsideOfPackages(internal(Stream.of(owner, "fixtures")))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(libraries)
+                    .check(ALL));
+  }
+
+  @Test
+  void packagesHaveNoCycles() {
+    slices().matching("dev.shardway.(**)").should().beFreeOfCycles().check(ALL);
+  }
+
+  @Test
+  void thePublicPackagesAreTheDocumentedOnes() {
+    assertThat(
+            ALL.stream()
+                .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+                .map(JavaClass::getPackageName)
+                .filter(name -> !name.startsWith("dev.shardway.internal.")))
+        .isNotEmpty()
+        .isSubsetOf("dev.shardway.proto", "dev.shardway.client", "dev.shardway.assets");
+  }
+
+  private static String[] internal(Stream<String> names) {
+    return names.map(name -> "dev.shardway.internal." + name + "..").toArray(String[]::new);
+  }
+}
