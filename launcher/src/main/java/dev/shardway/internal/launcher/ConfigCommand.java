@@ -1,15 +1,14 @@
 package dev.shardway.internal.launcher;
 
 import dev.shardway.internal.config.ClusterConfig;
-import dev.shardway.internal.config.ClusterConfigs;
 import dev.shardway.internal.config.ConfigReport;
 import dev.shardway.internal.config.Logging;
 import dev.shardway.internal.store.Stores;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -30,31 +29,20 @@ final class ConfigCommand {
     @Parameters(arity = "0..1", paramLabel = "FILE", description = "The same as --config FILE.")
     private @Nullable Path operand;
 
-    @Option(
-        names = "--config",
-        paramLabel = "FILE",
-        description = "The cluster file. Default: Shardway's config/local.yaml.")
-    private @Nullable Path given;
-
-    @Option(names = "--data", paramLabel = "DIR", description = "The data folder. Default: ./data.")
-    private Path data = Path.of("data");
+    @Mixin private ClusterOptions options = new ClusterOptions();
 
     @Option(
         names = "--open-store",
         description = "Also connect to the database. This creates a missing SQLite file.")
     private boolean openStore;
 
-    private static Path shippedFile() {
-      return Path.of(System.getProperty("shardway.home", ""), "config", "local.yaml");
-    }
-
     @Override
     public void run() {
-      if (operand != null && given != null) {
+      if (operand != null && options.givenFile().isPresent()) {
         throw new ParameterException(spec.commandLine(), "Give FILE or --config, not both");
       }
-      Path file = operand != null ? operand : Objects.requireNonNullElse(given, shippedFile());
-      ClusterConfig config = ClusterConfigs.read(file, data, System.getenv());
+      Path file = operand != null ? operand : options.file();
+      ClusterConfig config = options.read(file);
       if (openStore) {
         Logging.quiet();
         Stores.open(config.store().uri()).close();
