@@ -12,6 +12,7 @@ import dev.shardway.internal.manager.ChildCommands;
 import dev.shardway.internal.manager.RunFolder;
 import dev.shardway.internal.node.Server;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -42,7 +43,7 @@ final class RunCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     String label = role.toLowerCase(Locale.ROOT);
     if (label.equals(Role.MANAGER.label())) {
-      UpCommand.manage(options, id == null ? null : process(options.read(), label).host());
+      UpCommand.manage(options, managedHost());
       return 0;
     }
     CountDownLatch stop = StopSignals.listen();
@@ -54,6 +55,14 @@ final class RunCommand implements Callable<Integer> {
       runAs(config, process.id(), () -> serve(config, process, stop));
     }
     return 0;
+  }
+
+  /** A cluster of one host need not list its Manager. */
+  private @Nullable String managedHost() {
+    String label = Role.MANAGER.label();
+    ClusterConfig config = options.read();
+    boolean listed = config.processes().stream().anyMatch(p -> p.role() == Role.MANAGER);
+    return id == null || (!listed && id.equals(label)) ? null : process(config, label).host();
   }
 
   private void runAs(ClusterConfig config, String name, ProcessLog.Work work)
@@ -81,7 +90,13 @@ final class RunCommand implements Callable<Integer> {
       throws InterruptedException {
     Server server = Servers.start(config, process);
     try {
-      Shardway.console().println(process.id() + " started; logs are in " + Logging.folder(config));
+      PrintWriter out = Shardway.console();
+      out.println("Logs are in " + Logging.folder(config));
+      server.node().membership().registered().thenRun(() -> out.println(process.id() + " ready"));
+      // A first start bakes the maps, and the heap would keep the size that this took.
+      if (process.role() == Role.MAP) {
+        System.gc();
+      }
       stop.await();
     } finally {
       server.close();

@@ -4,12 +4,15 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import dev.shardway.internal.cluster.Coordination;
 import dev.shardway.internal.cluster.Member;
+import dev.shardway.internal.config.Address;
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.CoordinatorConfig;
 import dev.shardway.internal.config.Logging;
 import dev.shardway.internal.manager.RunFolder;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.net.ConnectException;
+import java.net.Socket;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -23,8 +26,7 @@ import picocli.CommandLine.Option;
 
 @Command(name = "status", description = "Lists the processes of a running cluster.")
 final class StatusCommand implements Callable<Integer> {
-  private static final Duration PATIENCE = Duration.ofSeconds(4);
-  private static final Duration PATIENCE_IF_RUNNING = Duration.ofSeconds(15);
+  private static final Duration PATIENCE = Duration.ofSeconds(15);
 
   @Option(names = "--json", description = "Print a JSON list instead of a table.")
   private boolean json;
@@ -37,35 +39,58 @@ final class StatusCommand implements Callable<Integer> {
     // An unreachable ZooKeeper is reported below, once.
     ((Logger) LoggerFactory.getLogger(Coordination.class.getPackageName())).setLevel(Level.OFF);
     RunFolder run = new RunFolder(options.data());
-    RunFolder.Running running = run.running().orElse(null);
-    Path file =
-        running == null || options.givenFile().isPresent() ? options.file() : running.config();
-    ClusterConfig config = options.read(file);
+    RunFolder.Running running = run.running().filter(this::isMeant).orElse(null);
+    ClusterConfig config = running == null ? options.read() : options.read(running.config());
     String connect = running == null ? config.coordinator().connect() : running.connect();
+    Address embedded = config.coordinator().embedded();
+    if (running == null && embedded != null && embedded.isLoopback() && isClosed(embedded)) {
+      print(StatusReport.of(config.processes(), List.of()));
+      throw new IllegalStateException(
+          "no cluster is running: no `up` or `dev` uses %s, and no coordinator listens on %s"
+              .formatted(options.data(), embedded));
+    }
     try {
-      List<Member> members =
-          members(config.name(), connect, running == null ? PATIENCE : PATIENCE_IF_RUNNING);
+      List<Member> members = members(config.name(), connect);
       StatusReport report = StatusReport.of(config.processes(), members);
-      if (running != null) {
-        report = report.supervised(run.owner(), run.supervised());
-      }
-      Shardway.console().println(json ? report.json() : report.table());
+      print(running == null ? report : report.supervised(run.owner(), run.supervised()));
       return 0;
     } catch (TimeoutException e) {
-      String silence = "ZooKeeper at " + connect + " does not answer";
-      throw new IllegalStateException(
-          running == null
-              ? "no cluster is running: nothing uses " + options.data() + ", and " + silence
-              : silence + ", although processes are running on " + options.data(),
-          e);
+      print(StatusReport.of(config.processes(), List.of()).unknown());
+      throw new IllegalStateException("ZooKeeper at " + connect + " does not answer", e);
     }
   }
 
-  private static List<Member> members(String name, String connect, Duration patience)
+  /** The data folder is a default, so {@code --config} may well name another cluster. */
+  private boolean isMeant(RunFolder.Running running) {
+    if (options.givenFile().isEmpty() || running.config() == null) {
+      return true;
+    }
+    try {
+      return Files.isSameFile(options.file(), running.config());
+    } catch (IOException _) {
+      return false;
+    }
+  }
+
+  /** Spares the wait for a ZooKeeper client's retries. */
+  private static boolean isClosed(Address address) {
+    try (Socket socket = new Socket()) {
+      socket.connect(address.socket(), (int) PATIENCE.toMillis());
+      return false;
+    } catch (IOException e) {
+      return e instanceof ConnectException;
+    }
+  }
+
+  private void print(StatusReport report) throws IOException {
+    Shardway.console().println(json ? report.json() : report.table());
+  }
+
+  private static List<Member> members(String name, String connect)
       throws InterruptedException, ExecutionException, TimeoutException {
-    var config = new CoordinatorConfig(null, connect, patience, Duration.ZERO);
+    var config = new CoordinatorConfig(null, connect, PATIENCE, Duration.ZERO);
     try (Coordination coordination = Coordination.connect(name, config)) {
-      coordination.membership().loaded().get(patience.toMillis(), TimeUnit.MILLISECONDS);
+      coordination.membership().loaded().get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
       return coordination.membership().members();
     }
   }

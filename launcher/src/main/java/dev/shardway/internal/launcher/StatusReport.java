@@ -104,6 +104,14 @@ record StatusReport(List<Row> rows) {
     return new StatusReport(List.copyOf(known));
   }
 
+  /** For when ZooKeeper cannot be asked. */
+  StatusReport unknown() {
+    return new StatusReport(
+        rows.stream()
+            .map(row -> new Row(row.id(), row.role(), null, "unknown", 0, row.host(), null))
+            .toList());
+  }
+
   String json() throws IOException {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = new JsonFactory().createGenerator(text)) {

@@ -25,6 +25,7 @@ record Child(String id, ProcessLife life, @Nullable Process process, Path output
   private static final int TAIL_BYTES = 16 << 10;
   private static final int TAIL_LINES = 5;
   private static final String ERROR_PREFIX = "shardway: ";
+  private static final int EXIT_ON_SIGKILL = 128 + 9;
   private static final int EXIT_ON_SIGTERM = 128 + 15;
 
   /**
@@ -84,13 +85,17 @@ record Child(String id, ProcessLife life, @Nullable Process process, Path output
   }
 
   private String lastSigns() {
+    if (process != null && process.exitValue() == EXIT_ON_SIGKILL) {
+      return "was killed by SIGKILL, which the system also sends when it runs out of memory";
+    }
     List<String> lines = output().lines().filter(line -> !line.isBlank()).toList();
     String tail =
         lines.stream()
             .skip(Math.max(0, lines.size() - TAIL_LINES))
             .collect(Collectors.joining("\n"));
     String end = process == null ? "ended" : "ended with exit code " + process.exitValue();
-    return tail.isEmpty() ? end : end + "; " + outputFile + " ends with:\n" + tail;
+    boolean clean = process != null && process.exitValue() == 0;
+    return clean || tail.isEmpty() ? end : end + "; " + outputFile + " ends with:\n" + tail;
   }
 
   /** The end of what it has printed. */

@@ -66,10 +66,10 @@ public final class Coordinator implements AutoCloseable {
   }
 
   private static ServerCnxnFactory bind(Address listen) {
-    String problem = "the coordinator cannot listen on " + listen + ": ";
+    String problem = "cannot listen on " + listen + " (coordinator.listen): ";
     InetSocketAddress socket = listen.socket();
     if (socket.isUnresolved()) {
-      throw new IllegalArgumentException(problem + "unknown host");
+      throw new IllegalArgumentException(problem + "the host name is unknown");
     }
     ServerCnxnFactory listener = new NIOServerCnxnFactory();
     try {
@@ -77,7 +77,9 @@ public final class Coordinator implements AutoCloseable {
       return listener;
     } catch (IOException e) {
       listener.shutdown();
-      throw new UncheckedIOException(problem + e.getMessage(), e);
+      String cause = String.valueOf(e.getMessage());
+      throw new UncheckedIOException(
+          problem + (cause.contains("already in use") ? "the port is in use" : cause), e);
     }
   }
 

@@ -147,7 +147,7 @@ class MembershipTest extends ZooKeeperFixture {
   void theCoordinatorNamesAPortInUseAndGrantsTheTimeoutAskedFor() throws Exception {
     try (Coordinator first = Coordinator.start(new Address("127.0.0.1", 0), folder.resolve("a"))) {
       assertThatThrownBy(() -> Coordinator.start(first.address(), folder.resolve("b")))
-          .hasMessageContainingAll(first.address().toString(), "already in use");
+          .hasMessageContainingAll(first.address().toString(), "the port is in use");
       for (int timeout : new int[] {1_000, 60_000}) {
         try (ZooKeeper client = new ZooKeeper(first.address().toString(), timeout, _ -> {})) {
           await().until(() -> client.getState().isConnected());
