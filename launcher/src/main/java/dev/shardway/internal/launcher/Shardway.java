@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
       UpCommand.class,
       RunCommand.class,
       StatusCommand.class,
+      WarmUpCommand.class,
       BotsCommand.class,
       ConfigCommand.class,
       NavCommand.class,
@@ -32,7 +33,7 @@ public final class Shardway {
   public static void main(String[] args) {
     int exitCode = 1;
     try {
-      exitCode = commandLine().execute(args);
+      exitCode = commandLineFor(args).execute(args);
     } catch (Error e) {
       System.err.println("shardway: " + e);
     } finally {
@@ -41,9 +42,23 @@ public final class Shardway {
     }
   }
 
-  /** A command that throws prints the exception's message alone, and exits with 1. */
   static CommandLine commandLine() {
-    return new CommandLine(new Shardway())
+    return configure(new CommandLine(new Shardway()));
+  }
+
+  /** Reflecting on every command is slow, and each process of a cluster would pay for it. */
+  private static CommandLine commandLineFor(String[] args) {
+    for (Class<?> command : Shardway.class.getAnnotation(Command.class).subcommands()) {
+      if (args.length > 0 && command.getAnnotation(Command.class).name().equals(args[0])) {
+        return configure(new CommandLine(new Bare()).addSubcommand(command));
+      }
+    }
+    return commandLine();
+  }
+
+  /** A command that throws prints the exception's message alone, and exits with 1. */
+  private static CommandLine configure(CommandLine commandLine) {
+    return commandLine
         .setExpandAtFiles(false)
         .setExecutionExceptionHandler(
             (error, command, _) -> {
@@ -63,6 +78,13 @@ public final class Shardway {
   static PrintWriter console() {
     return new PrintWriter(System.out, true, System.out.charset());
   }
+
+  @Command(
+      name = "shardway",
+      mixinStandardHelpOptions = true,
+      versionProvider = Version.class,
+      scope = ScopeType.INHERIT)
+  static final class Bare {}
 
   static final class Version implements CommandLine.IVersionProvider {
     @Override

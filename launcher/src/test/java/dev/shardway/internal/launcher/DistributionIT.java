@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.jar.JarFile;
 import org.junit.jupiter.api.BeforeAll;
@@ -37,6 +38,30 @@ class DistributionIT {
     assertThat(launch.exitCode()).isZero();
     assertThat(launch.out()).isEqualTo("shardway " + VERSION + "\n");
     assertThat(launch.err()).contains("shardway.home = " + home + "\n", "extra = *\n");
+  }
+
+  /** As after an upgrade in place. Scripts read standard output, where the JVM would complain. */
+  @Test
+  void usesAClassArchiveUntilAJarChanges() throws IOException {
+    String program = home.resolve("bin/shardway").toString();
+    Path archive = home.resolve("lib/shardway.jsa");
+    var dump = Map.of("SHARDWAY_JAVA_OPTS", "-XX:ArchiveClassesAtExit=shardway.jsa");
+    assertThat(Launch.of(program, folder, dump, "--version").exitCode()).isZero();
+    Files.move(folder.resolve("shardway.jsa"), archive);
+    var trace = Map.of("SHARDWAY_JAVA_OPTS", "-Xlog:class+load:stderr");
+    String archived = Shardway.class.getName() + " source: shared objects file";
+
+    Launch fresh = Launch.of(program, folder, trace, "--version");
+    assertThat(fresh.exitCode()).isZero();
+    assertThat(fresh.err()).contains(archived);
+
+    try (var jars = Files.newDirectoryStream(home.resolve("lib"), "*shardway-server-map*")) {
+      Files.setLastModifiedTime(jars.iterator().next(), FileTime.fromMillis(0));
+    }
+    Launch stale = Launch.of(program, folder, trace, "--version");
+    assertThat(stale.exitCode()).isZero();
+    assertThat(stale.err()).doesNotContain(archived);
+    assertThat(stale.out()).isEqualTo("shardway " + VERSION + "\n").isEqualTo(fresh.out());
   }
 
   @Test

@@ -40,6 +40,9 @@ final class LocalCluster implements BeforeAllCallback, AfterEachCallback, AfterA
   private static final int TAIL_LINES = 25;
   private static final String FAST_START = "[-XX:TieredStopAtLevel=1, -XX:+UseSerialGC]";
 
+  /** Shared by all clusters of one test run, since baking the demo maps takes seconds. */
+  private static final Path BAKED_MAPS = prepare();
+
   private final Path folder = temporaryFolder();
   private final Address realm = new Address("127.0.0.1", FreePorts.next());
   private final Address coordinator = new Address("127.0.0.1", FreePorts.next());
@@ -216,6 +219,9 @@ final class LocalCluster implements BeforeAllCallback, AfterEachCallback, AfterA
       yaml.append("}\n");
     }
     try {
+      if (Files.notExists(data())) {
+        Files.createSymbolicLink(Files.createDirectory(data()).resolve("cache"), BAKED_MAPS);
+      }
       // A process that is starting must not find the file half written.
       Path draft = Files.writeString(folder.resolve("draft.yaml"), yaml);
       Files.move(draft, config(), StandardCopyOption.ATOMIC_MOVE);
@@ -279,6 +285,19 @@ final class LocalCluster implements BeforeAllCallback, AfterEachCallback, AfterA
   /** In a container, nobody may reap an orphan: it then counts as alive, but has no program. */
   private static boolean isRunning(ProcessHandle process) {
     return process.isAlive() && process.info().command().isPresent();
+  }
+
+  private static Path prepare() {
+    try {
+      Path scratch = Files.createTempDirectory(Launch.DISTRIBUTION.getParent(), "clusters");
+      Launch warmUp = Launch.shardway(scratch, "warm-up");
+      assertThat(warmUp.exitCode())
+          .as("warm-up, with this error output: %s", warmUp.err())
+          .isZero();
+      return scratch;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static Path temporaryFolder() {

@@ -5,6 +5,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The command lines of a Manager's children: this same Java and build, with {@code run}. */
 public record ChildCommands(Class<?> mainClass, Path config, Path data) {
@@ -16,6 +17,11 @@ public record ChildCommands(Class<?> mainClass, Path config, Path data) {
 
   private static final List<String> DEFAULTS = List.of("-Xms32m", "-XX:+ExitOnOutOfMemoryError");
 
+  /** Properties and module flags suit every process; heap sizes and debug ports do not. */
+  private static final List<String> SHARED = List.of("-D", "--", "-Xlog:cds");
+
+  private static final String CLASS_ARCHIVE = "-XX:SharedArchiveFile=";
+
   List<String> coordinator() {
     return command(COORDINATOR, COORDINATOR, List.of("-XX:TieredStopAtLevel=1"));
   }
@@ -24,18 +30,28 @@ public record ChildCommands(Class<?> mainClass, Path config, Path data) {
     return command(process.role().label(), process.id(), process.jvmOptions());
   }
 
-  private List<String> command(String role, String id, List<String> options) {
+  private List<String> command(String role, String id, List<String> own) {
+    List<String> options = new ArrayList<>(DEFAULTS);
+    inputFlags().filter(flag -> flag.startsWith(CLASS_ARCHIVE)).forEach(options::add);
+    options.addAll(own);
+    return java(
+        mainClass,
+        options,
+        List.of("run", role, "--id=" + id, "--quiet", "--config=" + config, "--data=" + data));
+  }
+
+  /** The command line for another JVM of this same Java and build. */
+  public static List<String> java(Class<?> mainClass, List<String> options, List<String> args) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    // Properties and module flags suit every process; heap sizes and debug ports do not.
-    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-        .filter(flag -> flag.startsWith("-D") || flag.startsWith("--"))
-        .forEach(command::add);
-    command.addAll(DEFAULTS);
+    inputFlags().filter(flag -> SHARED.stream().anyMatch(flag::startsWith)).forEach(command::add);
     command.addAll(options);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), mainClass.getName()));
-    command.addAll(List.of("run", role, "--id=" + id, "--quiet"));
-    command.addAll(List.of("--config=" + config, "--data=" + data));
+    command.addAll(args);
     return command;
+  }
+
+  private static Stream<String> inputFlags() {
+    return ManagementFactory.getRuntimeMXBean().getInputArguments().stream();
   }
 }

@@ -1,0 +1,121 @@
+package dev.shardway.internal.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import dev.shardway.client.Client;
+import dev.shardway.client.Position;
+import dev.shardway.client.Session;
+import dev.shardway.client.SessionListener;
+import dev.shardway.internal.cluster.Member;
+import dev.shardway.internal.config.ClusterConfigs;
+import dev.shardway.internal.config.Role;
+import dev.shardway.internal.manager.ChildCommands;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/**
+ * Makes the class data archive that the {@code shardway} script passes to the JVM. The JVM ignores
+ * one that was made for other jars or by another JDK. An AOT cache measured no faster.
+ */
+@Command(name = "warm-up", description = "Archives this build's classes, so that it starts sooner.")
+final class WarmUpCommand implements Callable<Integer> {
+  private static final String ARCHIVE = "shardway.jsa";
+  private static final String CLUSTER =
+      """
+      development: true
+      maps: [{name: town, navmesh: "builtin:town"}]
+      processes:
+        - {id: realm-1, role: realm, client: "127.0.0.1:0"}
+        - {id: gate-1, role: gate}
+        - {id: map-1, role: map}
+        - {id: location-1, role: location}
+      """;
+
+  /** Given to the JVM whose classes are archived. */
+  @Option(names = "--rehearse-in", hidden = true)
+  private @Nullable Path data;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (data != null) {
+      rehearse(data);
+      return 0;
+    }
+    // The rehearsal is short, and must not be left behind.
+    StopSignals.listen();
+    Path lib = Path.of(System.getProperty("java.class.path")).toAbsolutePath().resolveSibling("");
+    if (!Files.isWritable(lib)) {
+      throw new IllegalStateException("cannot write to " + lib + "; run this as its owner");
+    }
+    Path scratch = Files.createTempDirectory(lib, "warm-up");
+    try {
+      // Renamed into place, since running processes have the former file mapped.
+      Files.move(archive(scratch), lib.resolve(ARCHIVE), ATOMIC_MOVE);
+    } finally {
+      delete(scratch);
+    }
+    Shardway.console().println("Wrote " + lib.resolve(ARCHIVE));
+    return 0;
+  }
+
+  private static Path archive(Path scratch) throws IOException, InterruptedException {
+    Path draft = scratch.resolve(ARCHIVE);
+    List<String> command =
+        ChildCommands.java(
+            Shardway.class,
+            List.of("-XX:TieredStopAtLevel=1", "-XX:ArchiveClassesAtExit=" + draft),
+            List.of("warm-up", "--rehearse-in=" + scratch));
+    Process jvm =
+        new ProcessBuilder(command).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+    String errors = new String(jvm.getErrorStream().readAllBytes(), UTF_8);
+    if (jvm.waitFor() != 0) {
+      throw new IllegalStateException("the trial cluster failed: " + errors.strip());
+    }
+    if (!Files.exists(draft)) {
+      throw new IllegalStateException(
+          "this JDK wrote no archive; it may lack its own, which `java -Xshare:dump` makes");
+    }
+    return draft;
+  }
+
+  /** Without the environment, which may name a real database. */
+  private static void rehearse(Path data) throws IOException, InterruptedException {
+    var config = ClusterConfigs.parse("the trial cluster", CLUSTER, data, data, Map.of());
+    CountDownLatch stop = new CountDownLatch(1);
+    new DevCluster(config, null, Shardway.console())
+        .run(
+            stop,
+            members -> {
+              members.stream().filter(m -> m.role() == Role.REALM).forEach(WarmUpCommand::play);
+              stop.countDown();
+            });
+  }
+
+  private static void play(Member realm) {
+    try (Client client = Client.builder(String.valueOf(realm.client())).build()) {
+      Session session = client.login("trial", "trial", new SessionListener() {}).join();
+      session.enterMap().join();
+      session.click(new Position(-5, 0, -5));
+      session.ping().join();
+    }
+  }
+
+  private static void delete(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+}
