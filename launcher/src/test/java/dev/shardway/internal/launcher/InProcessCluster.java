@@ -130,6 +130,7 @@ final class InProcessCluster implements AutoCloseable {
   public void close() {
     List.copyOf(servers.values()).reversed().forEach(Server::close);
     coordinator.close();
+    folder.resolve("cache").toFile().delete();
   }
 
   private void awaitMembers() {
