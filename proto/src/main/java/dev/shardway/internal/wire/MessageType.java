@@ -11,6 +11,7 @@ import java.util.Set;
 /** What a message's .proto file declares about it. */
 public final class MessageType {
   public static final int MAX_OPCODE = 0xFFFF;
+  public static final int NEWEST_LEVEL = 1;
 
   private static final ClassValue<MessageType> BY_CLASS =
       new ClassValue<>() {
@@ -27,6 +28,7 @@ public final class MessageType {
   private final Message prototype;
   private final int opcode;
   private final boolean hasReply;
+  private final int level;
   private final Set<Recipient> recipients = EnumSet.noneOf(Recipient.class);
 
   private MessageType(Message prototype) {
@@ -34,6 +36,7 @@ public final class MessageType {
     this.prototype = prototype;
     opcode = options.getExtension(OptionsProto.opcode);
     hasReply = options.getExtension(OptionsProto.hasReply);
+    level = options.getExtension(OptionsProto.level);
     recipients.addAll(options.getExtension(OptionsProto.to));
     if (opcode < 1 || opcode > MAX_OPCODE) {
       throw new IllegalArgumentException(
@@ -58,6 +61,11 @@ public final class MessageType {
   /** Whether this is a request, which the message with the next opcode answers. */
   public boolean hasReply() {
     return hasReply;
+  }
+
+  /** The lowest protocol level that has this message. */
+  public int level() {
+    return level;
   }
 
   /** Whether a client may send this to the recipient. */

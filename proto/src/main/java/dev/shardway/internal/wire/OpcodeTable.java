@@ -5,6 +5,7 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.GeneratorNames;
 import com.google.protobuf.Message;
 import dev.shardway.proto.Level0Proto;
+import dev.shardway.proto.Level1Proto;
 import dev.shardway.proto.OptionsProto;
 import java.util.Arrays;
 import java.util.List;
@@ -15,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** The messages of some .proto files, by opcode. */
 public final class OpcodeTable {
   /** All that passes through a client port, in either direction. */
-  public static final OpcodeTable CLIENT = of(Level0Proto.getDescriptor());
+  public static final OpcodeTable CLIENT =
+      of(Level0Proto.getDescriptor(), Level1Proto.getDescriptor());
 
   private final @Nullable MessageType[] types = new MessageType[MessageType.MAX_OPCODE + 1];
 
