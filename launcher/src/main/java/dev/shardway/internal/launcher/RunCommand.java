@@ -93,10 +93,6 @@ final class RunCommand implements Callable<Integer> {
       PrintWriter out = Shardway.console();
       out.println("Logs are in " + Logging.folder(config));
       server.node().membership().registered().thenRun(() -> out.println(process.id() + " ready"));
-      // A first start bakes the maps, and the heap would keep the size that this took.
-      if (process.role() == Role.MAP) {
-        System.gc();
-      }
       stop.await();
     } finally {
       server.close();

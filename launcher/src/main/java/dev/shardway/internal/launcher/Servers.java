@@ -16,7 +16,12 @@ final class Servers {
     return switch (process.role()) {
       case REALM -> RealmServer.start(config, process);
       case GATE -> GateServer.start(config, process);
-      case MAP -> MapServer.start(config, process);
+      case MAP -> {
+        Server map = MapServer.start(config, process);
+        // A first start bakes the maps, and the heap would keep the size that this took.
+        System.gc();
+        yield map;
+      }
       case LOCATION -> LocationServer.start(config, process);
       case MANAGER -> throw new IllegalArgumentException("a Manager is started by `up`");
     };
