@@ -1,5 +1,6 @@
 package dev.shardway.internal.launcher;
 
+import dev.shardway.internal.config.Logging;
 import dev.shardway.internal.files.Text;
 import dev.shardway.internal.patch.PatchServer;
 import dev.shardway.internal.publish.ReleaseFolder;
@@ -69,6 +70,7 @@ final class PatchCommand {
     if (!Files.isDirectory(releases)) {
       throw new IOException(releases + ": no such folder; make it with 'patch publish'");
     }
+    Logging.quiet();
     try (PatchServer server = PatchServer.start(releases, new InetSocketAddress(host, port))) {
       print(
           "Serving %s at http://%s:%s/"

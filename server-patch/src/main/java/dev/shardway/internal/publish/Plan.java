@@ -61,7 +61,10 @@ final class Plan {
       keepListed(files, layout.listed(), source);
     }
     if (files.isEmpty()) {
-      throw new FormatException(source + " has no files to publish");
+      throw new FormatException(
+          layout.listed() == null
+              ? source + " has no files to publish"
+              : "the list names no files");
     }
     SafePaths.checkDistinct(files.keySet());
     SortedMap<String, SortedMap<String, Path>> assets = new TreeMap<>();

@@ -3,6 +3,7 @@ package dev.shardway.internal.patch;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shardway.assets.AssetSet;
 import dev.shardway.assets.AssetUpdater;
 import dev.shardway.assets.UpdateResult;
 import dev.shardway.assets.UpdateResult.Status;
@@ -10,6 +11,8 @@ import dev.shardway.internal.files.Digests;
 import dev.shardway.internal.unreal.PakOptions;
 import dev.shardway.internal.unreal.PakWriter;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,6 +107,16 @@ class OlderToolsTest {
         };
     updater = updater.attempts(2);
     assertThat(fetched(Status.UPDATED)).containsOnly("Hero.pak");
+  }
+
+  @Test
+  void ourServerServesItToo() throws Exception {
+    manifest("1", "a", "b");
+    try (PatchServer ours =
+        PatchServer.start(site, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+      AssetSet set = AssetUpdater.of(Studio.uri(ours), client).update().installed().orElseThrow();
+      assertThat(set.folder().resolve("Map.pak")).hasSameBinaryContentAs(site.resolve("Map.pak"));
+    }
   }
 
   private List<String> fetched(Status expected) throws Exception {

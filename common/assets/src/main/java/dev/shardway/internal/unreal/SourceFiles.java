@@ -26,6 +26,14 @@ public final class SourceFiles {
     SortedMap<String, Path> files = new TreeMap<>();
     for (Path file : Disk.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
       String name = SafePaths.nameOf(folder, file);
+      // A name that the locale cannot decode would otherwise be packed garbled.
+      if (name.indexOf('\uFFFD') >= 0) {
+        throw new FormatException(
+            "the name of "
+                + file
+                + " is not valid in this system's encoding; set a UTF-8 locale such as"
+                + " LC_ALL=C.UTF-8");
+      }
       if (Files.isDirectory(file) || !accepted.test(name)) {
         continue;
       }
@@ -33,12 +41,8 @@ public final class SourceFiles {
         throw new FormatException(
             file + " is a broken link or a special file, and cannot be packed");
       }
-      // A name that the locale cannot decode would otherwise be packed garbled.
-      if (!Files.exists(SafePaths.resolve(folder, name))) {
-        throw new FormatException(
-            "the name of " + file + " is not valid in this system's encoding");
-      }
-      files.put(name, file);
+
+      files.put(SafePaths.check(name), file);
     }
     return files;
   }
