@@ -5,7 +5,6 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.code_intelligence.jazzer.junit.FuzzTest;
 import dev.shardway.internal.files.Disk;
 import dev.shardway.internal.files.FormatException;
 import dev.shardway.internal.fixtures.UnrealPackages;
@@ -25,16 +24,15 @@ import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Whatever the bytes, a parser gives a result or a {@link FormatException}. The build runs seeded
- * mutations; with {@code JAZZER_FUZZ=1} Jazzer searches on from the seeds.
+ * mutations; {@link ParserFuzzer} searches on from the seeds.
  */
 class ParserFuzzTest {
-  @TempDir static Path folder;
+  @TempDir Path folder;
 
-  static List<byte[]> paks() throws IOException {
+  static List<byte[]> paks(Path folder) throws IOException {
     Path text = Files.writeString(folder.resolve("text"), "ab".repeat(40_000));
     Path tiny = Files.writeString(folder.resolve("tiny"), "x");
     Path file = folder.resolve("seed.pak");
@@ -58,25 +56,13 @@ class ParserFuzzTest {
         UnrealPackages.of(-9, 522, 1017, false, List.of("/Game/B_1")));
   }
 
-  @MethodSource("paks")
-  @FuzzTest(maxDuration = "1m")
-  void pak(byte[] bytes) throws IOException {
-    var _ = acceptsPak(bytes);
-  }
-
-  @MethodSource("packages")
-  @FuzzTest(maxDuration = "1m")
-  void uasset(byte[] bytes) {
-    var _ = acceptsPackage(bytes);
-  }
-
   @Test
   void mutatedPaksAreReadOrRefused() throws IOException {
     Random random = new Random(1);
     Set<Boolean> outcomes = new HashSet<>();
-    for (byte[] seed : paks()) {
+    for (byte[] seed : paks(folder)) {
       for (int i = 0; i < 400; i++) {
-        outcomes.add(acceptsPak(mutate(seed, random)));
+        outcomes.add(acceptsPak(folder, mutate(seed, random)));
       }
     }
     assertThat(outcomes).hasSize(2);
@@ -106,7 +92,7 @@ class ParserFuzzTest {
   }
 
   /** Skips the index's hashes, which would turn nearly every mutation away before the parser. */
-  private static boolean acceptsPak(byte[] bytes) throws IOException {
+  static boolean acceptsPak(Path folder, byte[] bytes) throws IOException {
     Path file = folder.resolve("fuzzed.pak");
     try (FileChannel channel = FileChannel.open(file, CREATE, READ, WRITE)) {
       Disk.write(channel, 0, bytes);
@@ -141,7 +127,7 @@ class ParserFuzzTest {
     }
   }
 
-  private static boolean acceptsPackage(byte[] bytes) {
+  static boolean acceptsPackage(byte[] bytes) {
     try {
       PackageImports.read(ByteBuffer.wrap(bytes));
       return true;
