@@ -1,6 +1,7 @@
 package dev.shardway.internal.tables;
 
 import java.util.List;
+import java.util.Set;
 
 /** One value as the file holds it. Only a {@code LIST} has items. */
 record Cell(Place place, Kind kind, String text, List<Cell> items) {
@@ -19,8 +20,20 @@ record Cell(Place place, Kind kind, String text, List<Cell> items) {
     BROKEN
   }
 
+  /** The errors of formulas, which CSV and pasted values hold as plain text. */
+  private static final Set<String> ERRORS =
+      Set.of("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!");
+
   Cell(Place place, Kind kind, String text) {
     this(place, kind, text, List.of());
+  }
+
+  static Cell ofText(Place place, String text) {
+    return ERRORS.contains(text) ? ofError(place, text) : new Cell(place, Kind.TEXT, text);
+  }
+
+  static Cell ofError(Place place, String error) {
+    return new Cell(place, Kind.BROKEN, "holds the formula error " + Words.quote(error));
   }
 
   int column() {

@@ -18,7 +18,10 @@ import java.util.regex.Pattern;
 
 /** Reads separated text into a grid. Its rows are numbered as a spreadsheet would show them. */
 final class Csv {
-  private static final CsvFactory FACTORY = new CsvFactory();
+  /** Trims, so that a quote after ", " still opens a quoted cell. */
+  private static final CsvFactory FACTORY =
+      CsvFactory.builder().enable(CsvParser.Feature.TRIM_SPACES).build();
+
   private static final String SEPARATORS = ",;\t|";
   private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=(.)\"?[,;\\t]*\\R");
 
@@ -38,7 +41,7 @@ final class Csv {
       List<Cell> cells = new ArrayList<>();
       for (int column = 1; column <= record.size(); column++) {
         if (!record.get(column - 1).isEmpty()) {
-          cells.add(cell(place.at(row, column), record.get(column - 1)));
+          cells.add(Cell.ofText(place.at(row, column), record.get(column - 1)));
         }
       }
       if (!cells.isEmpty()) {
@@ -46,12 +49,6 @@ final class Csv {
       }
     }
     return new Grid(place, lines, List.of());
-  }
-
-  static Cell cell(Place place, String text) {
-    return ValueType.FORMULA_ERRORS.contains(text)
-        ? new Cell(place, Cell.Kind.BROKEN, "holds the formula error " + text)
-        : new Cell(place, Cell.Kind.TEXT, text);
   }
 
   /** The one that splits off an id header, or else gives the most rows of one width. */
@@ -88,8 +85,6 @@ final class Csv {
       Place file, String text, char separator, int rows, List<List<String>> records) {
     try (CsvParser parser = FACTORY.createParser(text)) {
       parser.setSchema(CsvSchema.emptySchema().withColumnSeparator(separator));
-      // So that a quote after ", " still opens a quoted cell.
-      parser.enable(CsvParser.Feature.TRIM_SPACES);
       long cells = 0;
       while (records.size() < rows && parser.nextToken() == JsonToken.START_ARRAY) {
         List<String> record = new ArrayList<>();

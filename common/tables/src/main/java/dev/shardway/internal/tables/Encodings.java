@@ -27,7 +27,8 @@ final class Encodings {
             .or(() -> evident.isPresent() ? Optional.empty() : legacy(bytes, file, notes))
             .orElseThrow(() -> undecodable(bytes, evident.orElse(UTF_8), file));
     if (text.indexOf(0) >= 0) {
-      throw file.mistake("this is neither text nor an .xlsx workbook");
+      long line = text.substring(0, text.indexOf(0) + 1).lines().count();
+      throw file.mistake("neither text nor an .xlsx workbook: line " + line + " holds a NUL byte");
     }
     // Old Windows tools end a text file with Ctrl-Z.
     int end = text.endsWith("\032") ? text.length() - 1 : text.length();
@@ -97,7 +98,12 @@ final class Encodings {
     int runs = 0;
     int inRuns = 0;
     for (int i = 0; i < bytes.length; i++) {
-      if (bytes[i] < 0) {
+      int value = bytes[i] & 0xff;
+      // Shift JIS starts its kana with these, and Windows-1252 hardly uses them.
+      if (value == 0x82 || value == 0x83) {
+        return false;
+      }
+      if (value >= 0x80) {
         inRuns++;
         runs += i == 0 || bytes[i - 1] >= 0 ? 1 : 0;
       }

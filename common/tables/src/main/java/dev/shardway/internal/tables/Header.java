@@ -123,7 +123,7 @@ record Header(Line names, int idColumn, @Nullable Line types, @Nullable Line cap
     return new Header(names, idColumn, types, captions, end);
   }
 
-  private static boolean hasNoNumbers(Line line) {
+  static boolean hasNoNumbers(Line line) {
     return line.cells().stream().noneMatch(Numbers::looksNumeric);
   }
 
@@ -136,11 +136,13 @@ record Header(Line names, int idColumn, @Nullable Line types, @Nullable Line cap
   }
 
   private static boolean isTypes(Line line, int idColumn) {
-    return ValueType.named(line.textAt(idColumn)).isPresent()
+    String id = line.textAt(idColumn);
+    // A row that starts with "long" may be a sword, and "Number, Text, Health" are captions.
+    boolean plainlyAType = id.matches("(?i)u?int\\d*|integer|string");
+    return ValueType.named(id).isPresent()
         && hasNoNumbers(line)
-        && knownTypes(line) * 3 >= line.cells().size()
-        // "Number, Name, Text" are captions.
-        && !line.textAt(idColumn).equals("Number");
+        && (plainlyAType ? knownTypes(line) * 3 >= line.cells().size() : isMostlyTypes(line))
+        && !id.equals("Number");
   }
 
   private static boolean isMarks(Line line, int idColumn) {

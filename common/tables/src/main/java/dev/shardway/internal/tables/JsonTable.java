@@ -185,7 +185,10 @@ final class JsonTable {
       }
     }
     Cell id = values.get(Words.ID);
-    if (keyedAs != null && id != null && !id.text().equals(keyedAs.name())) {
+    if (keyedAs != null
+        && id != null
+        && !id.text().equals(keyedAs.name())
+        && !id.text().equals(keyedAs.name() + ".0")) {
       throw id.mistake("differs from the row's key, " + Words.quote(keyedAs.name()));
     }
     rows.add(new Row(row.place(), values));

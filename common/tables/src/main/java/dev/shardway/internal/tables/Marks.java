@@ -9,8 +9,11 @@ import java.util.regex.Pattern;
 final class Marks {
   private static final Set<String> SIDES = Set.of("c", "s", "cs", "sc", "c,s", "c/s");
 
-  /** ET 5 puts the mark before a Chinese caption. "# of kills" is a caption, not a mark. */
-  private static final Pattern HIDING_CAPTION = Pattern.compile("#(?! of )|c\\p{IsHan}");
+  /**
+   * A c among notes, or as ET 5 puts it, before a Chinese caption. "# of kills" is a caption, not a
+   * mark.
+   */
+  private static final Pattern HIDING_CAPTION = Pattern.compile("#(?! of )|c$|c\\p{IsHan}");
 
   private Marks() {}
 

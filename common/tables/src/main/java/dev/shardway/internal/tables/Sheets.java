@@ -76,14 +76,15 @@ final class Sheets {
   }
 
   private static void checkIsNoPartOf(Sheet sheet, Grid grid) {
+    boolean hasNumbers = !Header.top(grid.lines()).stream().allMatch(Header::hasNoNumbers);
     for (Line line : Header.top(grid.lines())) {
       long shared =
           line.cells().stream()
               .filter(cell -> sheet.columns().containsKey(Words.key(cell.text())))
               .count();
-      if (shared * 2 >= sheet.columns().size()
-          && shared * 2 >= line.cells().size()
-          && line.cells().size() > 1) {
+      boolean alike = shared * 2 >= Math.max(sheet.columns().size(), line.cells().size());
+      // Notes about the fields name one a row.
+      if (alike && (shared > 1 || hasNumbers)) {
         throw grid.place()
             .at(line.row(), 0)
             .mistake("this header has no \"id\" (to leave a sheet out, put # before its name)");
@@ -119,7 +120,8 @@ final class Sheets {
       boolean remark = Marks.isCommentRow(line, header.idColumn());
       List<Cell> cells = line.cells().stream().filter(c -> c.column() >= firstColumn).toList();
       boolean marks = cells.stream().allMatch(Marks::isMark);
-      if (line == header.names() || (remark && (!marks || line.cells().size() == 1))) {
+      boolean title = line.cells().size() == 1 && line.cells().getFirst().text().length() > 1;
+      if (line == header.names() || title || (remark && !marks)) {
         continue;
       }
       for (Cell cell : cells) {

@@ -4,7 +4,6 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,10 +12,6 @@ sealed interface ValueType {
   /** Arrays as C#, Java and the common exporters spell them: int[], List<int>, list,int. */
   Pattern LIST =
       Pattern.compile("(.+)\\[]|(?:list|array|vector|repeated)[<(\\[,: ] *(.+?)[>)\\]]?");
-
-  /** The errors of a formula, which a CSV file holds as plain text. */
-  Set<String> FORMULA_ERRORS =
-      Set.of("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!");
 
   /** Throws a {@link TableException} that names the cell. */
   default Object read(Cell cell) {
