@@ -83,7 +83,11 @@ final class Bodies {
 
   /** The bytes of a body that {@link #encode} returned. */
   static byte[] bytes(Document encoded) {
-    ByteBuffer buffer = ((RawBsonDocument) encoded.body()).getByteBuffer().asNIO();
+    return bytes((RawBsonDocument) encoded.body());
+  }
+
+  static byte[] bytes(RawBsonDocument body) {
+    ByteBuffer buffer = body.getByteBuffer().asNIO();
     byte[] bytes = new byte[buffer.remaining()];
     buffer.get(bytes);
     return bytes;

@@ -1,5 +1,6 @@
 package dev.shardway.internal.store;
 
+import com.mongodb.ClientSessionOptions;
 import com.mongodb.ConnectionString;
 import com.mongodb.ErrorCategory;
 import com.mongodb.MongoClientSettings;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -38,7 +40,7 @@ import org.bson.conversions.Bson;
 /** The store in a MongoDB replica set. */
 final class MongoStore implements Store {
   /** No key can name it, since a key's collection starts with a letter. */
-  private static final String COUNTERS = "__counters";
+  static final String COUNTERS = "__counters";
 
   private static final String AT = "MongoDB at ";
 
@@ -69,6 +71,20 @@ final class MongoStore implements Store {
   }
 
   static MongoStore open(String uri) {
+    MongoStore store = connect(uri);
+    try {
+      if (store.importToken().isPresent()) {
+        throw WholeStore.unfinished(store);
+      }
+      return store;
+    } catch (StoreException e) {
+      store.close();
+      throw e;
+    }
+  }
+
+  /** Opens the store even if an import into it is unfinished. */
+  static MongoStore connect(String uri) {
     MongoStore store;
     try {
       store = new MongoStore(new ConnectionString(uri));
@@ -200,11 +216,32 @@ final class MongoStore implements Store {
         });
   }
 
+  OptionalLong importToken() {
+    BsonDocument mark =
+        call(() -> collection(COUNTERS).find(Filters.eq(WholeStore.IMPORTING)).first());
+    return mark == null
+        ? OptionalLong.empty()
+        : OptionalLong.of(mark.getNumber("value").longValue());
+  }
+
+  ClientSession startSession(ClientSessionOptions options) {
+    return call(() -> client.startSession(options));
+  }
+
+  MongoDatabase database() {
+    return database;
+  }
+
+  @Override
+  public String toString() {
+    return "the database " + database.getName() + " of " + name;
+  }
+
   private MongoCollection<BsonDocument> collection(String collection) {
     return database.getCollection(collection, BsonDocument.class);
   }
 
-  private <T> T call(Supplier<T> operation) {
+  <T> T call(Supplier<T> operation) {
     try {
       return operation.get();
     } catch (MongoSecurityException _) {

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.bson.BsonDocument;
@@ -55,6 +56,33 @@ final class SqliteStore implements Store {
   }
 
   static SqliteStore open(Path file) {
+    SqliteConnection writer = openWriter(file);
+    try {
+      if (importToken(writer).isPresent()) {
+        throw WholeStore.unfinished("the SQLite file " + file);
+      }
+      return new SqliteStore(writer, new SqliteConnection(file));
+    } catch (StoreException e) {
+      writer.close();
+      throw e;
+    }
+  }
+
+  static OptionalLong importToken(SqliteConnection file) {
+    return file.use(
+        connection -> {
+          try (PreparedStatement query =
+              connection.prepareStatement("SELECT value FROM counters WHERE id = ?")) {
+            query.setString(1, WholeStore.IMPORTING);
+            try (ResultSet row = query.executeQuery()) {
+              return row.next() ? OptionalLong.of(row.getLong(1)) : OptionalLong.empty();
+            }
+          }
+        });
+  }
+
+  /** Makes the file and its tables if they are missing. */
+  static SqliteConnection openWriter(Path file) {
     Path folder = file.resolveSibling("");
     try {
       Files.createDirectories(folder);
@@ -72,7 +100,7 @@ final class SqliteStore implements Store {
       for (String table : SCHEMA) {
         writer.transact(_ -> writer.execute(table), _ -> true);
       }
-      return new SqliteStore(writer, new SqliteConnection(file));
+      return writer;
     } catch (StoreException e) {
       writer.close();
       throw e;
