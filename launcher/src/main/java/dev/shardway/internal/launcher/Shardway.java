@@ -23,7 +23,9 @@ import picocli.CommandLine.ScopeType;
       WarmUpCommand.class,
       BotsCommand.class,
       ConfigCommand.class,
+      DbCommand.class,
       NavCommand.class,
+      TableCommand.class,
       PakCommand.class,
       PatchCommand.class
     })
@@ -60,6 +62,8 @@ public final class Shardway {
   private static CommandLine configure(CommandLine commandLine) {
     return commandLine
         .setExpandAtFiles(false)
+        .setParameterExceptionHandler(
+            DbCommand.hidingPasswords(commandLine.getParameterExceptionHandler()))
         .setExecutionExceptionHandler(
             (error, command, _) -> {
               command.getErr().println("shardway: " + messageOf(error));

@@ -86,7 +86,7 @@ final class StatusCommand implements Callable<Integer> {
     Shardway.console().println(json ? report.json() : report.table());
   }
 
-  private static List<Member> members(String name, String connect)
+  static List<Member> members(String name, String connect)
       throws InterruptedException, ExecutionException, TimeoutException {
     var config = new CoordinatorConfig(null, connect, PATIENCE, Duration.ZERO);
     try (Coordination coordination = Coordination.connect(name, config)) {

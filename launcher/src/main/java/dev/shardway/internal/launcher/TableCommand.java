@@ -1,0 +1,41 @@
+package dev.shardway.internal.launcher;
+
+import dev.shardway.internal.tables.TableView;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "table", description = "Works with design tables.")
+final class TableCommand {
+  private static final Pattern NOT_ASCII = Pattern.compile("\\P{ASCII}");
+
+  @Spec private CommandSpec spec = CommandSpec.create();
+
+  @Command(name = "show", description = "Prints the rows that the server sees, as JSON.")
+  void show(
+      @Parameters(paramLabel = "FILE", description = "An .xlsx, CSV or JSON file.") Path file) {
+    CommandLine command = spec.commandLine();
+    String json = TableView.json(file, note -> command.getErr().println("note: " + note));
+    Charset console = System.out.charset();
+    command.getOut().println(console.equals(StandardCharsets.UTF_8) ? json : escaped(json));
+  }
+
+  /** Another encoding would print "?" for the letters that it lacks. */
+  private static String escaped(String json) {
+    return NOT_ASCII
+        .matcher(json)
+        .replaceAll(
+            found -> {
+              StringBuilder escapes = new StringBuilder();
+              found.group().chars().forEach(c -> escapes.append("\\u%04x".formatted(c)));
+              return Matcher.quoteReplacement(escapes.toString());
+            });
+  }
+}

@@ -1,0 +1,102 @@
+package dev.shardway.internal.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.shardway.internal.manager.RunFolder;
+import dev.shardway.internal.store.Document;
+import dev.shardway.internal.store.Key;
+import dev.shardway.internal.store.Store;
+import dev.shardway.internal.store.Stores;
+import dev.shardway.internal.store.Write;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.bson.BsonDocument;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DbCommandTest {
+  private static final Document ADA =
+      Document.create(new Key("characters", "1"), BsonDocument.parse("{name: 'Ada'}"));
+
+  private final StringWriter out = new StringWriter();
+  private final StringWriter err = new StringWriter();
+
+  @TempDir Path folder;
+
+  @BeforeEach
+  void makeAWorld() throws IOException {
+    Files.writeString(
+        folder.resolve("cluster.yaml"),
+        """
+        processes:
+          - {id: realm-1, role: realm, client: "127.0.0.1:0"}
+          - {id: gate-1, role: gate}
+          - {id: map-1, role: map}
+          - {id: location-1, role: location}
+        """);
+    try (Store store = Stores.open(storeIn("old"))) {
+      store.commit(List.of(new Write.Insert(ADA)));
+    }
+  }
+
+  @Test
+  void movesTheClustersStoreByDefault() {
+    String file = folder.resolve("world.jsonl").toString();
+    assertThat(db("old", "export", file)).as("%s", err).isZero();
+    assertThat(db("new", "import", file)).isZero();
+    assertThat(db("new", "import", file)).isEqualTo(1);
+    assertThat(db("new", "copy", "--to", storeIn("newer"))).isZero();
+    assertThat(db("new", "copy", "--from", storeIn("newer"), "--replace")).isZero();
+
+    assertThat(out.toString()).contains("characters: 1", "Verified 1 documents and 0 counters");
+    assertThat(err.toString()).contains("is not empty; add --replace").hasLineCount(1);
+    try (Store store = Stores.open(storeIn("new"))) {
+      assertThat(store.read(ADA.key())).contains(ADA);
+    }
+  }
+
+  @Test
+  void refusesARunningClusterUnlessTold() throws IOException {
+    Path file = folder.resolve("world.jsonl");
+    try (var _ = new RunFolder(folder.resolve("old")).lock()) {
+      assertThat(db("old", "export", file.toString())).isEqualTo(1);
+      assertThat(err.toString()).contains("a cluster is running", "--allow-running");
+      assertThat(file).doesNotExist();
+      assertThat(db("old", "export", file.toString(), "--allow-running")).isZero();
+    }
+  }
+
+  @Test
+  void showsNoPasswordWhereverTheUriIsPut() {
+    // The space makes it malformed, so nothing is contacted.
+    String uri = "mongodb://ada:hun@ter 2@";
+    assertThat(db("old", "copy", uri)).isEqualTo(2);
+    assertThat(db("old", "copy", "--from", "--to=" + uri)).isEqualTo(2);
+    assertThat(db("old", "export", uri)).isEqualTo(2);
+    assertThat(db("old", "copy", "--to", "env:" + uri)).isEqualTo(2);
+    assertThat(db("old", "copy", "--to", uri)).isEqualTo(1);
+    assertThat(err.toString()).contains("URI is malformed").doesNotContain("hun", "ter 2");
+  }
+
+  private String storeIn(String data) {
+    return "sqlite:" + folder.resolve(data).resolve("shardway.db");
+  }
+
+  private int db(String data, String... args) {
+    Stream<String> cluster =
+        Stream.of("--config=" + folder.resolve("cluster.yaml"), "--data=" + folder.resolve(data));
+    return Shardway.commandLine()
+        .setOut(new PrintWriter(out, true))
+        .setErr(new PrintWriter(err, true))
+        .execute(
+            Stream.of(Stream.of("db"), Stream.of(args), cluster)
+                .flatMap(s -> s)
+                .toArray(String[]::new));
+  }
+}
