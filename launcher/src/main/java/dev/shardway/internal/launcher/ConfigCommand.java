@@ -3,6 +3,7 @@ package dev.shardway.internal.launcher;
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ConfigReport;
 import dev.shardway.internal.config.Logging;
+import dev.shardway.internal.design.Design;
 import dev.shardway.internal.store.Stores;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -43,8 +44,9 @@ final class ConfigCommand {
       }
       Path file = operand != null ? operand : options.file();
       ClusterConfig config = options.read(file);
+      Logging.quiet();
+      Design.load(config);
       if (openStore) {
-        Logging.quiet();
         Stores.open(config.store().uri()).close();
       }
       PrintWriter out = spec.commandLine().getOut();

@@ -97,10 +97,12 @@ record DevCluster(ClusterConfig config, @Nullable Path file, PrintWriter out) {
         new CoordinatorConfig(address, address.toString(), former.sessionTimeout(), former.grace()),
         config.store(),
         config.processes(),
+        config.tables(),
         config.maps(),
         config.world(),
         config.limits(),
         config.passwords(),
+        config.admission(),
         config.logging());
   }
 

@@ -42,6 +42,11 @@ public abstract class Actor {
   /** Takes a post, most often by {@link Handlers#dispatch}. What it throws answers a request. */
   protected abstract void receive(Envelope post) throws InvalidProtocolBufferException;
 
+  /** Whether a full mailbox still takes this message, of which only a few can ever be sent. */
+  protected boolean isVital(int opcode) {
+    return false;
+  }
+
   public final InstanceId id() {
     return id;
   }

@@ -30,9 +30,12 @@ public final class ActorLoop implements Executor {
   public static final String UNDELIVERED = "dropped a message that could not be delivered";
   public static final String FAILED = "a handler failed";
 
+  private static final long STALL_NANOS = 750_000_000;
+
   final Long2ObjectOpenHashMap<Actor> actors = new Long2ObjectOpenHashMap<>();
   final Int2ObjectOpenHashMap<Route> routes = new Int2ObjectOpenHashMap<>();
   final Calls calls = new Calls(this);
+  int timerCount;
 
   private final InstanceId id;
   private final EventLoop eventLoop;
@@ -43,6 +46,8 @@ public final class ActorLoop implements Executor {
   private final List<Consumer<InstanceId>> interruptionListeners = new CopyOnWriteArrayList<>();
   private final Envelope forwarded = new Envelope();
   private int lastRoute;
+  private long lastPulse;
+  private long stallEnded;
 
   /** For any thread. */
   public ActorLoop(InstanceId id, EventLoop eventLoop, LinkServer server, Incidents incidents) {
@@ -52,6 +57,10 @@ public final class ActorLoop implements Executor {
     flusher = new Flusher(eventLoop);
     nextActor = new AtomicLong(id.value() + InstanceId.WELL_KNOWN);
     links = new Links(id.value(), eventLoop, flusher, server, new Receiver());
+    lastPulse = now();
+    stallEnded = lastPulse - STALL_NANOS;
+    eventLoop.scheduleWithFixedDelay(
+        this::hasJustStalled, STALL_NANOS / 3, STALL_NANOS / 3, NANOSECONDS);
   }
 
   public InstanceId id() {
@@ -90,6 +99,24 @@ public final class ActorLoop implements Executor {
   /** Tells of each loop that messages to or from may have been lost. For any thread. */
   public void onInterruption(Consumer<InstanceId> listener) {
     interruptionListeners.add(listener);
+  }
+
+  public int actorCount() {
+    return actors.size();
+  }
+
+  public int timerCount() {
+    return timerCount;
+  }
+
+  /** Whether this loop stood still a moment ago, so that input has piled up through no fault. */
+  public boolean hasJustStalled() {
+    long now = now();
+    if (now - lastPulse > STALL_NANOS) {
+      stallEnded = now;
+    }
+    lastPulse = now;
+    return now - stallEnded < STALL_NANOS;
   }
 
   public @Nullable Actor find(long instanceId) {

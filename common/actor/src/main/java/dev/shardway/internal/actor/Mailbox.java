@@ -36,7 +36,9 @@ final class Mailbox {
       } finally {
         strand.finish();
       }
-    } else if ((queue.size() < MAX_POSTS && bytes < MAX_BYTES) || post.opcode == Route.PROBE) {
+    } else if ((queue.size() < MAX_POSTS && bytes < MAX_BYTES)
+        || post.opcode == Route.PROBE
+        || actor.isVital(post.opcode)) {
       bytes += post.length;
       add(new Post(post.copy()));
     } else if (post.call == 0) {

@@ -33,15 +33,21 @@ public final class Timer {
 
   void schedule() {
     ActorLoop loop = actor.loop();
-    scheduled =
-        loop.eventLoop()
-            .schedule(() -> actor.mailbox.offer(this::fire), due - loop.now(), NANOSECONDS);
+    loop.timerCount++;
+    scheduled = loop.eventLoop().schedule(this::ring, due - loop.now(), NANOSECONDS);
   }
 
   private void unschedule() {
-    if (scheduled != null) {
-      scheduled.cancel(false);
+    if (scheduled != null && scheduled.cancel(false)) {
+      actor.loop().timerCount--;
     }
+    scheduled = null;
+  }
+
+  private void ring() {
+    scheduled = null;
+    actor.loop().timerCount--;
+    actor.mailbox.offer(this::fire);
   }
 
   private void fire() {

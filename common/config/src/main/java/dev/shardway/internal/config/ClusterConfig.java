@@ -3,12 +3,14 @@ package dev.shardway.internal.config;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A whole cluster, with every default filled in.
  *
  * @param data this machine's folder for logs, caches and embedded databases
- * @param maps new characters start in the first
+ * @param tables the folder of the design tables, or null for those of the demo
+ * @param maps if there are any, they replace the world of the tables
  */
 public record ClusterConfig(
     String name,
@@ -18,10 +20,12 @@ public record ClusterConfig(
     CoordinatorConfig coordinator,
     StoreConfig store,
     List<ProcessConfig> processes,
+    @Nullable Path tables,
     List<MapConfig> maps,
     WorldConfig world,
     Limits limits,
     PasswordConfig passwords,
+    Admission admission,
     LoggingConfig logging) {
   public ClusterConfig {
     processes = List.copyOf(processes);

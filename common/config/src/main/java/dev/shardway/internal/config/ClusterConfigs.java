@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads cluster files. Reading creates nothing, and a mistake throws {@link ConfigException}. */
 public final class ClusterConfigs {
@@ -55,10 +56,12 @@ public final class ClusterConfigs {
                 "coordinator",
                 "store",
                 "processes",
+                "tables",
                 "maps",
                 "world",
                 "limits",
                 "accounts",
+                "clients",
                 "logging");
     Path folder = data.toAbsolutePath().normalize();
     boolean development = root.get("development").or(false, Setting::flag);
@@ -71,10 +74,12 @@ public final class ClusterConfigs {
         topology.coordinator(root.get("coordinator")),
         store(root.get("store").withKeys("uri").get("uri"), env, topology, baseFolder, folder),
         topology.processes(),
+        tables(root, baseFolder),
         maps(root.get("maps"), baseFolder),
         world(root.get("world"), development),
         limits(root.get("limits")),
         accounts(root.get("accounts"), development),
+        admission(root.get("clients"), root.get("accounts")),
         logging(root.get("logging")));
   }
 
@@ -140,11 +145,24 @@ public final class ClusterConfigs {
     return new StoreConfig(SQLITE + setting.file(baseFolder, uri.substring(SQLITE.length())));
   }
 
+  private static @Nullable Path tables(Setting root, Path baseFolder) {
+    Setting setting = root.get("tables");
+    if (!setting.isPresent()) {
+      return null;
+    }
+    if (root.get("maps").isPresent()) {
+      throw setting.mistake("expected tables or maps, not both, since the tables list the maps");
+    }
+    Path folder = setting.file(baseFolder, setting.text("a folder"));
+    if (!Files.isDirectory(folder)) {
+      throw setting.mistake("there is no folder " + folder);
+    }
+    return folder;
+  }
+
   private static List<MapConfig> maps(Setting list, Path baseFolder) {
     if (list.node() == null) {
-      return BUILTIN_MAPS.stream()
-          .map(name -> new MapConfig(name, BUILTIN + name, BUILTIN_SPAWN))
-          .toList();
+      return List.of();
     }
     Map<String, Setting> names = new HashMap<>();
     List<MapConfig> maps = new ArrayList<>();
@@ -194,12 +212,26 @@ public final class ClusterConfigs {
   }
 
   private static WorldConfig world(Setting section, boolean development) {
-    section.withKeys("tick", "view-radius", "autosave", "free-transfer");
+    section.withKeys(
+        "tick",
+        "view-radius",
+        "autosave",
+        "free-transfer",
+        "view-cap",
+        "line-capacity",
+        "close-empty-after");
     return new WorldConfig(
         section.get("tick").or(Duration.ofMillis(50), value -> value.duration("1ms", "10s")),
         section.get("view-radius").or(40f, value -> value.number(1, 100_000)),
         section.get("autosave").or(Duration.ofSeconds(5), value -> value.duration("10ms", "24h")),
-        section.get("free-transfer").or(development, Setting::flag));
+        section.get("free-transfer").or(development, Setting::flag),
+        section.get("view-cap").or(development ? 600 : 100, value -> value.integer(0, 1_000_000)),
+        section
+            .get("line-capacity")
+            .or(development ? 500 : 200, value -> value.integer(0, 1_000_000)),
+        section
+            .get("close-empty-after")
+            .or(Duration.ofSeconds(30), value -> value.duration("100ms", "24h")));
   }
 
   private static Limits limits(Setting section) {
@@ -214,13 +246,32 @@ public final class ClusterConfigs {
   }
 
   private static PasswordConfig accounts(Setting section, boolean development) {
-    section.withKeys("create-at-login", "password-hash");
+    section.withKeys("create-at-login", "registration", "character-slots", "password-hash");
     Setting hash = section.get("password-hash").withKeys("memory", "iterations", "concurrency");
     return new PasswordConfig(
         hash.get("memory").or(19_456, value -> (int) (value.bytes("8KiB", "1GiB") / 1024)),
         hash.get("iterations").or(2, value -> value.integer(1, 100)),
         hash.get("concurrency").or(2, value -> value.integer(1, 256)),
         section.get("create-at-login").or(development, Setting::flag));
+  }
+
+  private static Admission admission(Setting clients, Setting accounts) {
+    clients.withKeys("oldest-level", "patch-url", "oldest-release");
+    return new Admission(
+        clients.get("oldest-level").or(0, value -> value.integer(0, 1)),
+        clients.get("patch-url").or("", ClusterConfigs::url),
+        clients.get("oldest-release").or(0, value -> value.integer(0, Integer.MAX_VALUE)),
+        accounts.get("registration").or(true, Setting::flag),
+        accounts.get("character-slots").or(5, value -> value.integer(1, 100)));
+  }
+
+  private static String url(Setting setting) {
+    String what = "an http:// or https:// address, without a user";
+    String text = setting.text(what);
+    if (text.length() > 2_000 || !text.matches("https?://[^\\s/@]+(/\\S*)?")) {
+      throw setting.expected(what);
+    }
+    return text;
   }
 
   private static LoggingConfig logging(Setting section) {

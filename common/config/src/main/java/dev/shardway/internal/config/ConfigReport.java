@@ -28,7 +28,11 @@ public final class ConfigReport {
     lines.add("store.uri: " + config.store());
     lines.add("processes:");
     config.processes().forEach(process -> lines.add("  " + process(process)));
-    lines.add("maps:");
+    if (config.tables() != null) {
+      lines.add("tables: " + config.tables());
+    } else if (!config.maps().isEmpty()) {
+      lines.add("maps:");
+    }
     for (MapConfig map : config.maps()) {
       List<String> spawn = map.spawn().stream().map(ConfigReport::number).toList();
       lines.add("  %s: %s, spawn %s".formatted(map.name(), map.navmesh(), spawn));
@@ -38,6 +42,15 @@ public final class ConfigReport {
     lines.add("world.view-radius: " + number(world.viewRadius()));
     lines.add("world.autosave: " + time(world.autosave()));
     lines.add("world.free-transfer: " + world.freeTransfer());
+    lines.add("world.view-cap: " + world.viewCap());
+    lines.add("world.line-capacity: " + world.lineCapacity());
+    lines.add("world.close-empty-after: " + time(world.closeEmptyAfter()));
+    Admission admission = config.admission();
+    lines.add("clients.oldest-level: " + admission.oldestLevel());
+    if (!admission.patchUrl().isEmpty()) {
+      lines.add("clients.patch-url: " + admission.patchUrl());
+    }
+    lines.add("clients.oldest-release: " + admission.oldestRelease());
     Limits limits = config.limits();
     lines.add("limits.login-timeout: " + time(limits.loginTimeout()));
     lines.add("limits.messages-per-second: " + limits.messagesPerSecond());
@@ -45,6 +58,8 @@ public final class ConfigReport {
     lines.add("limits.send-buffer: " + size(limits.sendBufferBytes()));
     PasswordConfig passwords = config.passwords();
     lines.add("accounts.create-at-login: " + passwords.createAccountsAtLogin());
+    lines.add("accounts.registration: " + admission.registration());
+    lines.add("accounts.character-slots: " + admission.characterSlots());
     lines.add("accounts.password-hash.memory: " + size(passwords.memoryKib() * 1024L));
     lines.add("accounts.password-hash.iterations: " + passwords.iterations());
     lines.add("accounts.password-hash.concurrency: " + passwords.concurrency());

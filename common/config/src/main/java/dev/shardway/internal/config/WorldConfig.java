@@ -7,6 +7,14 @@ import java.time.Duration;
  *
  * @param viewRadius in metres
  * @param freeTransfer whether a client may ask to be moved to any map
+ * @param viewCap the most entities in one view, or 0 for no limit
+ * @param lineCapacity the most players in one scene, or 0 for no limit
  */
 public record WorldConfig(
-    Duration tick, float viewRadius, Duration autosave, boolean freeTransfer) {}
+    Duration tick,
+    float viewRadius,
+    Duration autosave,
+    boolean freeTransfer,
+    int viewCap,
+    int lineCapacity,
+    Duration closeEmptyAfter) {}

@@ -86,7 +86,15 @@ class ClusterConfigsTest {
         .containsExactly(
             new MapConfig("cave", folder.resolve("cave.obj").toString(), List.of(1f, 2.5f, -3f)));
     assertThat(config.world())
-        .isEqualTo(new WorldConfig(Duration.ofMillis(20), 55.5f, Duration.ofSeconds(2), true));
+        .isEqualTo(
+            new WorldConfig(
+                Duration.ofMillis(20),
+                55.5f,
+                Duration.ofSeconds(2),
+                true,
+                100,
+                200,
+                Duration.ofSeconds(30)));
     assertThat(config.limits()).isEqualTo(new Limits(Duration.ofSeconds(3), 0, 7, 128 << 10));
     assertThat(config.passwords()).isEqualTo(new PasswordConfig(1024, 3, 4, false));
     assertThat(config.logging())
@@ -107,12 +115,28 @@ class ClusterConfigsTest {
         .containsExactly("realm-1", "gate-1", "map-1", "location-1");
     assertThat(config.process("realm-1").client().advertise()).hasToString("127.0.0.1:10002");
     assertThat(config.store().uri()).isEqualTo("sqlite:" + data.resolve("shardway.db"));
-    assertThat(config.maps())
-        .extracting(MapConfig::name)
-        .containsExactly("town", "dungeon", "field");
+    assertThat(config.maps()).isEmpty();
+    assertThat(config.world().lineCapacity()).isEqualTo(500);
     assertThat(config.world().freeTransfer()).isTrue();
     assertThat(config.passwords().createAccountsAtLogin()).isTrue();
     assertThat(data).doesNotExist();
+  }
+
+  @Test
+  void readsTablesAndAdmission() {
+    String clients =
+        "clients: {oldest-level: 1, patch-url: 'https://cdn.example.com/a', oldest-release: 7}\n";
+    ClusterConfig config =
+        parse(clients + "accounts: {registration: false, character-slots: 2}\ntables: .");
+
+    assertThat(config.admission())
+        .isEqualTo(new Admission(1, "https://cdn.example.com/a", 7, false, 2));
+    assertThat(config.tables()).isEqualTo(folder);
+    assertThatThrownBy(() -> parse("tables: gone")).hasMessageContaining("there is no folder");
+    assertThatThrownBy(() -> parse("tables: .\nmaps: [{name: a, navmesh: 'builtin:town'}]"))
+        .hasMessageContaining("not both");
+    assertThatThrownBy(() -> parse("clients: {patch-url: cdn.example.com}"))
+        .hasMessageContaining("http://");
   }
 
   @Test

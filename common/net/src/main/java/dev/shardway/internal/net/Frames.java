@@ -72,7 +72,7 @@ public final class Frames {
     }
   }
 
-  private static void writeVarint(ByteBuf out, long value) {
+  public static void writeVarint(ByteBuf out, long value) {
     long rest = value;
     for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
       out.writeByte((int) (rest | 0x80));

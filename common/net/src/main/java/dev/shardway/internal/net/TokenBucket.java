@@ -16,11 +16,17 @@ public final class TokenBucket {
   }
 
   public boolean tryTake(long now) {
+    return tryTake(1, now);
+  }
+
+  /** A cost above the burst takes the whole burst. */
+  public boolean tryTake(int cost, long now) {
+    long price = Math.max(nanosEach, Math.min(cost * nanosEach, burstNanos));
     long credit = Math.min(now - emptyAt, burstNanos);
-    if (credit < nanosEach) {
+    if (credit < price) {
       return false;
     }
-    emptyAt = now - credit + nanosEach;
+    emptyAt = now - credit + price;
     return true;
   }
 }
