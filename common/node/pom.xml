@@ -15,6 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.shardway</groupId>
+      <artifactId>shardway-tables</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.shardway</groupId>
       <artifactId>shardway-actor</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -1,25 +1,45 @@
 package dev.shardway.internal.launcher;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.shardway.internal.config.Address;
 import dev.shardway.internal.fixtures.Mongod;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-class PlayOnMongoIT implements Level0Checks {
-  @RegisterExtension
-  static final LocalCluster CLUSTER = new LocalCluster().settings(InProcessCluster.CHEAP_HASH);
+class PlayOnMongoIT implements Level0Checks, CharacterChecks, WorldChecks {
+  @RegisterExtension static final LocalCluster CLUSTER = new LocalCluster().settings(SETTINGS);
 
   @AutoClose private static Mongod mongod;
+  @AutoClose private static SlowProxy proxy;
 
   @BeforeAll
-  static void start() {
+  static void start() throws IOException {
     mongod = Mongod.start();
-    CLUSTER.store(mongod.uri("play")).up();
+    proxy = new SlowProxy(URI.create(mongod.uri("play")).getPort());
+    CLUSTER.store("mongodb://127.0.0.1:" + proxy.port() + "/play?directConnection=true").up();
   }
 
   @Override
   public Address realm() {
     return CLUSTER.realm();
+  }
+
+  @Override
+  public void withSlowStore(Runnable code) {
+    proxy.writeDelay = Duration.ofSeconds(2);
+    try {
+      long start = System.nanoTime();
+      code.run();
+      assertThat(System.nanoTime() - start)
+          .as("it waited for the store")
+          .isGreaterThan(proxy.writeDelay.toNanos());
+    } finally {
+      proxy.writeDelay = Duration.ZERO;
+    }
   }
 }

@@ -1,12 +1,18 @@
 package dev.shardway.internal.launcher;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.shardway.internal.config.Address;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-class PlayOnSqliteIT implements Level0Checks {
-  @RegisterExtension
-  static final LocalCluster CLUSTER = new LocalCluster().settings(InProcessCluster.CHEAP_HASH);
+class PlayOnSqliteIT implements Level0Checks, CharacterChecks, WorldChecks {
+  @RegisterExtension static final LocalCluster CLUSTER = new LocalCluster().settings(SETTINGS);
 
   @BeforeAll
   static void start() {
@@ -16,5 +22,19 @@ class PlayOnSqliteIT implements Level0Checks {
   @Override
   public Address realm() {
     return CLUSTER.realm();
+  }
+
+  @Override
+  public void withSlowStore(Runnable code) throws SQLException {
+    try (var database =
+            DriverManager.getConnection("jdbc:sqlite:" + CLUSTER.data().resolve("shardway.db"));
+        Statement lock = database.createStatement()) {
+      lock.execute("BEGIN IMMEDIATE");
+      CompletableFuture<Void> done = CompletableFuture.runAsync(code, Thread::startVirtualThread);
+      done.copy().completeOnTimeout(null, 2, TimeUnit.SECONDS).join();
+      assertThat(done).as("it waits for the store").isNotDone();
+      lock.execute("ROLLBACK");
+      done.join();
+    }
   }
 }

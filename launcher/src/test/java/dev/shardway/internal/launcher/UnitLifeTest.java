@@ -45,6 +45,7 @@ class UnitLifeTest {
     cluster.start("map-1", "map-2", "gate-1", "gate-2", "location-1", "location-2", "realm-1");
     player = Wire.playing(cluster.realm(), account);
     player.awaitUnit(player.unitId);
+    InProcessCluster.await(() -> !cluster.stored(player.unitId).place().position().isEmpty());
   }
 
   @AfterEach
@@ -104,7 +105,7 @@ class UnitLifeTest {
     cluster.node("realm-1").errands().tell(unit, Tally.number(1));
     player.click(-9, -9);
     InProcessCluster.await(
-        () -> cluster.stored(player.unitId).position().equals(List.of(-9f, 0f, -9f)));
+        () -> cluster.stored(player.unitId).place().position().equals(List.of(-9f, 0f, -9f)));
     player.received.clear();
 
     cluster.crash(host());
@@ -123,7 +124,7 @@ class UnitLifeTest {
     Destination unit = byLastingId(player.unitId);
     cluster.node("realm-1").errands().tell(unit, Tally.number(1));
     assertThat(tallyOf(unit)).isEqualTo(1);
-    assertThat(cluster.stored(player.unitId).components()).isEmpty();
+    assertThat(cluster.stored(player.unitId).components()).doesNotContainKey("tally");
 
     cluster.stop("map-3");
 
@@ -143,7 +144,7 @@ class UnitLifeTest {
     assertThat(player.awaitUnit(player.unitId).getX()).isEqualTo(-10);
     assertThat(cluster.count("dropped a character that another owner had taken")).isEqualTo(1);
     player.click(-9, -9);
-    InProcessCluster.await(() -> !cluster.stored(player.unitId).position().isEmpty());
+    InProcessCluster.await(() -> cluster.stored(player.unitId).place().position().getFirst() > -10);
     assertThat(cluster.stored(player.unitId).document().body()).containsKey("note");
   }
 

@@ -29,6 +29,7 @@ import java.net.SocketTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /** A client that shows every frame as it came, and reads only when asked to. */
@@ -36,6 +37,7 @@ final class Wire implements AutoCloseable {
   private static final int PATIENCE_MILLIS = 40_000;
 
   final List<Message> received = new ArrayList<>();
+  final Level1View view = new Level1View();
   long unitId;
 
   private final Socket socket;
@@ -59,8 +61,13 @@ final class Wire implements AutoCloseable {
   }
 
   static R2C_Login ticket(Address realm, String account, String password) {
+    return ticket(realm, account, password, 0);
+  }
+
+  static R2C_Login ticket(Address realm, String account, String password, int level) {
     try (Wire wire = new Wire(realm)) {
-      C2R_Login login = C2R_Login.newBuilder().setAccount(account).setPassword(password).build();
+      C2R_Login login =
+          C2R_Login.newBuilder().setAccount(account).setPassword(password).setLevel(level).build();
       return wire.attempt(login, R2C_Login.class);
     }
   }
@@ -71,7 +78,10 @@ final class Wire implements AutoCloseable {
   }
 
   static Wire loggedIn(Address realm, String account) {
-    R2C_Login ticket = ticket(realm, account, "111111");
+    return loggedIn(ticket(realm, account, "111111"));
+  }
+
+  static Wire loggedIn(R2C_Login ticket) {
     assertThat(ticket.getMessage()).isEmpty();
     Wire wire = new Wire(Address.parse(ticket.getAddress()));
     wire.call(C2G_LoginGate.newBuilder().setKey(ticket.getKey()).build(), G2C_LoginGate.class);
@@ -149,6 +159,13 @@ final class Wire implements AutoCloseable {
     }
   }
 
+  /** Reads until the condition holds. */
+  void until(BooleanSupplier condition) {
+    while (!condition.getAsBoolean()) {
+      assertThat(readOne()).as("the connection is open").isTrue();
+    }
+  }
+
   <M extends Message> List<M> all(Class<M> type) {
     return received.stream().filter(type::isInstance).map(type::cast).toList();
   }
@@ -199,7 +216,9 @@ final class Wire implements AutoCloseable {
     }
     assertThat(type).as("a message of the client protocol").isNotNull();
     try {
-      return received.add(type.parse(body, body.length));
+      received.add(type.parse(body, body.length));
+      view.apply(received.getLast());
+      return true;
     } catch (IOException e) {
       throw new AssertionError("the server sent a broken " + type, e);
     }

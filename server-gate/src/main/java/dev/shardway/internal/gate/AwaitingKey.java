@@ -26,21 +26,24 @@ record AwaitingKey(ClientConnection client, GateLoop gate) implements Phase {
       return false;
     }
     client.enter(BUSY);
-    Optional<String> account = gate.keys.redeem(request.getKey());
-    if (account.isEmpty()) {
+    Optional<LoginKeys.Ticket> ticket = gate.keys.redeem(request.getKey());
+    if (ticket.isEmpty()) {
       gate.loop().incidents().count(BAD_KEY, type);
       turnAway(type, rpcId, new Refusal(ErrorCode.BAD_KEY, "the key is unknown, used or too old"));
       return true;
     }
+    client.speak(ticket.get().level());
     Session session = new Session(gate, client);
     gate.errands.run(
-        () -> gate.reception.claim(account.get(), session.id()),
+        () -> gate.reception.claim(ticket.get().account(), session.id()),
         gate.loop(),
         login -> {
           client.loggedIn();
           client.enter(new Lobby(session, login));
           client.reply(G2C_LoginGate.newBuilder().setPlayerId(login.accountId()).build(), rpcId);
-          client.push(GREETING);
+          if (client.level() == 0) {
+            client.push(GREETING);
+          }
         },
         refusal -> turnAway(type, rpcId, refusal));
     return true;

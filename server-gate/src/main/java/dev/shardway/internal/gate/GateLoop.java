@@ -25,16 +25,19 @@ final class GateLoop extends Actor {
 
   final LoginKeys keys;
   final Reception reception;
+  final Characters characters;
   final Errands errands;
 
   private final Long2ObjectOpenHashMap<Session> sessions = new Long2ObjectOpenHashMap<>();
   private volatile int players;
   private String address = "";
 
-  GateLoop(ActorLoop loop, LoginKeys keys, Reception reception, Errands errands) {
+  GateLoop(
+      ActorLoop loop, LoginKeys keys, Reception reception, Characters characters, Errands errands) {
     super(new Strand(loop), loop.id());
     this.keys = keys;
     this.reception = reception;
+    this.characters = characters;
     this.errands = errands;
     loop.onInterruption(this::interrupted);
   }
@@ -89,7 +92,7 @@ final class GateLoop extends Actor {
   }
 
   private G2R_GetLoginKey issueKey(R2G_GetLoginKey request) {
-    long key = keys.issue(request.getAccount());
+    long key = keys.issue(request.getAccount(), request.getLevel());
     return G2R_GetLoginKey.newBuilder().setKey(key).setAddress(address).build();
   }
 

@@ -5,6 +5,7 @@ import dev.shardway.internal.config.Address;
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ProcessConfig;
 import dev.shardway.internal.connection.ClientConnection;
+import dev.shardway.internal.design.Design;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.node.Server;
 import dev.shardway.proto.Recipient;
@@ -21,11 +22,12 @@ public final class GateServer implements Server {
   private final Node node;
   private final Map<ActorLoop, GateLoop> loops = new ConcurrentHashMap<>();
 
-  private GateServer(Node node) {
+  private GateServer(Node node, Design design) {
     this.node = node;
     LoginKeys keys = new LoginKeys(node.loops().getFirst()::now);
-    Reception reception = new Reception(node);
-    node.onEachLoop(loop -> new GateLoop(loop, keys, reception, node.errands()))
+    Reception reception = new Reception(node, design);
+    Characters characters = new Characters(node, design, reception);
+    node.onEachLoop(loop -> new GateLoop(loop, keys, reception, characters, node.errands()))
         .forEach(gate -> loops.put(gate.loop(), gate));
     Address advertised =
         node.listenForClients(
@@ -40,7 +42,8 @@ public final class GateServer implements Server {
   }
 
   public static GateServer start(ClusterConfig config, ProcessConfig process) {
-    return Node.start(config, process, GateServer::new);
+    Design design = Design.load(config);
+    return Node.start(config, process, node -> new GateServer(node, design));
   }
 
   @Override

@@ -13,7 +13,7 @@ final class LoginKeys {
   static final Duration LIFETIME = Duration.ofSeconds(20);
   static final int MAX_UNUSED = 100_000;
 
-  private record Ticket(String account, long issued) {}
+  record Ticket(String account, int level, long issued) {}
 
   private final SecureRandom random = new SecureRandom();
   private final LinkedHashMap<Long, Ticket> tickets = new LinkedHashMap<>();
@@ -23,12 +23,12 @@ final class LoginKeys {
     this.nanoClock = nanoClock;
   }
 
-  synchronized long issue(String account) {
+  synchronized long issue(String account, int level) {
     expire();
     if (tickets.size() == MAX_UNUSED) {
       throw new Refusal(ErrorCode.UNAVAILABLE, "too many keys are unused");
     }
-    Ticket ticket = new Ticket(account, nanoClock.getAsLong());
+    Ticket ticket = new Ticket(account, level, nanoClock.getAsLong());
     while (true) {
       long key = random.nextLong();
       // A client that sends no key sends 0.
@@ -38,10 +38,9 @@ final class LoginKeys {
     }
   }
 
-  /** The key's account. */
-  synchronized Optional<String> redeem(long key) {
+  synchronized Optional<Ticket> redeem(long key) {
     expire();
-    return Optional.ofNullable(tickets.remove(key)).map(Ticket::account);
+    return Optional.ofNullable(tickets.remove(key));
   }
 
   private void expire() {

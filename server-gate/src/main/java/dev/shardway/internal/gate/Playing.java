@@ -15,7 +15,7 @@ record Playing(Session session, UnitLink link, Lobby lobby) implements Phase, Ca
   @Override
   public boolean receive(MessageType type, Frame frame, int rpcId) {
     if (!type.isFor(Recipient.UNIT)) {
-      return lobby.receiveAnywhere(type, rpcId);
+      return lobby.receiveInWorld(type, rpcId, link);
     }
     ActorLoop loop = session.loop();
     int opcode = type.opcode();

@@ -5,31 +5,36 @@ import static dev.shardway.internal.node.Errands.await;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.actor.Outcome;
 import dev.shardway.internal.actor.Refusal;
+import dev.shardway.internal.design.Design;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.node.Scenes;
-import dev.shardway.internal.proto.G2M_CreateUnit;
-import dev.shardway.internal.proto.M2G_CreateUnit;
+import dev.shardway.internal.proto.G2M_Leave;
+import dev.shardway.internal.proto.M2G_Leave;
 import dev.shardway.internal.proto.Session_Replaced;
 import dev.shardway.internal.records.AccountRecord;
 import dev.shardway.internal.records.CharacterRecord;
 import dev.shardway.internal.records.UnitId;
 import dev.shardway.internal.store.Document;
 import dev.shardway.internal.store.Key;
+import dev.shardway.internal.store.NotAttemptedException;
 import dev.shardway.internal.store.Write;
 import dev.shardway.proto.ErrorCode;
 import java.time.Duration;
-import java.util.List;
+import java.util.Optional;
 
 /** The steps into the world that need the store or another process. Every method blocks. */
 final class Reception {
-  private static final Duration SCENE_TIMEOUT = Duration.ofSeconds(3);
+  private static final Duration DISMISSAL_PATIENCE = Duration.ofSeconds(10);
+
+  /** A character's actor, and its epoch in the store or 0. */
+  record Found(InstanceId unit, long storedEpoch) {}
 
   private final Node node;
   private final Scenes scenes;
 
-  Reception(Node node) {
+  Reception(Node node, Design design) {
     this.node = node;
-    scenes = new Scenes(node);
+    scenes = new Scenes(node, design);
   }
 
   /** Makes the session the account's only one. A lost race is run again, so the newest wins. */
@@ -37,14 +42,18 @@ final class Reception {
     while (true) {
       Document account = read(AccountRecord.key(name));
       Write.Update claim = account.handTo(session.value(), account.body());
+      boolean mayHaveApplied = true;
       try {
         if (await(node.store().write(claim))) {
           return new Login(
               account.key(), new AccountRecord(account).id(), claim.document().epoch());
         }
+      } catch (NotAttemptedException e) {
+        mayHaveApplied = false;
+        throw e;
       } finally {
-        // Whether this claim won, lost to another or is in doubt, the former one cannot be trusted.
-        if (isAlive(account.owner())) {
+        // No later login will learn of the former session, so it is told even in doubt.
+        if (mayHaveApplied && isAlive(account.owner())) {
           node.errands()
               .tell(new InstanceId(account.owner()), Session_Replaced.getDefaultInstance());
         }
@@ -52,46 +61,49 @@ final class Reception {
     }
   }
 
-  /** The character played last, or a new one. */
-  UnitId lastCharacter(Login login) {
-    AccountRecord account = current(login);
-    return account.lastCharacter().orElseGet(() -> createCharacter(account));
+  /** The actor to attach to: in the scene that owns the character, or else where it was saved. */
+  Found findUnit(Login login, UnitId id) {
+    current(login);
+    CharacterRecord character = character(id);
+    InstanceId unit =
+        atOwner(character, id).orElseGet(() -> scenes.admitWhereSaved(character, id).unit());
+    return new Found(unit, character.document().epoch());
   }
 
-  /** The actor to attach to: in the scene that owns the character, or else in that of its map. */
-  InstanceId findUnit(Login login, UnitId id) {
-    current(login);
-    CharacterRecord character = new CharacterRecord(read(CharacterRecord.key(id)));
-    long owner = character.document().owner();
-    if (isAlive(owner)) {
-      Outcome<M2G_CreateUnit> atOwner = createUnit(new InstanceId(owner), id);
-      if (!(atOwner instanceof Outcome.NotDelivered)) {
-        return new InstanceId(atOwner.orThrow().getUnit());
+  /** Takes the character out of the world, where an earlier login may have left it. */
+  CharacterRecord dismiss(Login login, UnitId id) {
+    G2M_Leave leave = G2M_Leave.newBuilder().setLoginEpoch(login.epoch()).build();
+    long deadline = System.nanoTime() + DISMISSAL_PATIENCE.toNanos();
+    while (System.nanoTime() < deadline) {
+      CharacterRecord character = character(id);
+      Optional<InstanceId> unit = atOwner(character, id);
+      if (unit.isEmpty()) {
+        return character;
+      }
+      Outcome<M2G_Leave> outcome =
+          node.errands().call(unit.get(), leave, M2G_Leave.class, DISMISSAL_PATIENCE);
+      // Not delivered means that it has just moved on.
+      if (!(outcome instanceof Outcome.NotDelivered)) {
+        outcome.orThrow();
+        return character(id);
       }
     }
-    InstanceId scene = scenes.find(scenes.mapFor(character.map()));
-    return new InstanceId(createUnit(scene, id).orThrow().getUnit());
+    throw new Refusal(ErrorCode.UNAVAILABLE, "the character is still in the world");
   }
 
-  private Outcome<M2G_CreateUnit> createUnit(InstanceId scene, UnitId id) {
-    G2M_CreateUnit request = G2M_CreateUnit.newBuilder().setUnitId(id.value()).build();
-    return node.errands().call(scene, request, M2G_CreateUnit.class, SCENE_TIMEOUT);
+  private Optional<InstanceId> atOwner(CharacterRecord character, UnitId id) {
+    long owner = character.document().owner();
+    return isAlive(owner) ? scenes.unitAtOwner(new InstanceId(owner), id) : Optional.empty();
   }
 
-  private UnitId createCharacter(AccountRecord account) {
-    UnitId id = new UnitId(await(node.store().next(UnitId.COUNTER)));
-    String map = node.config().maps().getFirst().name();
-    List<Write> writes =
-        List.of(
-            account.document().save(account.adding(id)),
-            new Write.Insert(CharacterRecord.create(id, account.id(), map).document()));
-    if (!await(node.store().commit(writes))) {
-      throw new Refusal(ErrorCode.UNAVAILABLE, "the account changed meanwhile");
-    }
-    return id;
+  private CharacterRecord character(UnitId id) {
+    return await(node.store().read(CharacterRecord.key(id)))
+        .map(CharacterRecord::new)
+        .orElseThrow(() -> new Refusal(ErrorCode.NO_SUCH_CHARACTER, "the character was deleted"));
   }
 
-  private AccountRecord current(Login login) {
+  /** The account as it is stored now, if this login still holds it. */
+  AccountRecord current(Login login) {
     Document account = read(login.account());
     if (account.epoch() != login.epoch()) {
       throw new Refusal(ErrorCode.REPLACED, "a newer login holds the account");

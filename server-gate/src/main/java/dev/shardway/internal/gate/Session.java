@@ -69,7 +69,8 @@ final class Session extends Actor {
       link.unitGone(((M2G_UnitGone) UNIT_GONE.parse(post.body, post.length)).getSuccessor());
     } else if (post.opcode == BROKEN_MESSAGE) {
       client.expel(Offence.BROKEN_MESSAGE);
-    } else if (OpcodeTable.CLIENT.find(post.opcode) != null) {
+    } else if (OpcodeTable.CLIENT.find(post.opcode) instanceof MessageType type
+        && type.level() <= client.level()) {
       client.send(post.opcode, post.body, post.length, 0);
     }
   }

@@ -7,7 +7,9 @@ import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.actor.Route;
 import dev.shardway.internal.proto.G2M_Attach;
 import dev.shardway.internal.proto.G2M_Detach;
+import dev.shardway.internal.proto.G2M_Leave;
 import dev.shardway.internal.proto.M2G_Attach;
+import dev.shardway.internal.proto.M2G_Leave;
 import dev.shardway.internal.records.UnitId;
 import dev.shardway.proto.ErrorCode;
 import java.time.Duration;
@@ -80,8 +82,24 @@ final class UnitLink implements Route.Resolver {
 
   void interrupted(InstanceId peer) {
     if (unit != null && unit.loop().equals(peer)) {
+      // If only the link broke, the unit is still there, and the store need not be asked.
+      successor = successor == 0 ? unit.value() : successor;
       route.refresh();
     }
+  }
+
+  /** Behind all that the client has sent. The link is closed when the callback runs. */
+  void leave(Consumer<Outcome<M2G_Leave>> left) {
+    G2M_Leave request = G2M_Leave.newBuilder().setLoginEpoch(login.epoch()).build();
+    session.ask(
+        route,
+        request,
+        M2G_Leave.class,
+        Actor.DEADLINE,
+        outcome -> {
+          close(false);
+          left.accept(outcome);
+        });
   }
 
   void close(boolean replaced) {
@@ -113,32 +131,34 @@ final class UnitLink implements Route.Resolver {
     if (successor != 0) {
       InstanceId named = new InstanceId(successor);
       successor = 0;
-      attach(named);
+      attach(new Reception.Found(named, 0));
     } else {
       gate.errands.run(
           () -> gate.reception.findUnit(login, character), gate.loop(), this::attach, this::failed);
     }
   }
 
-  private void attach(InstanceId found) {
+  private void attach(Reception.Found found) {
     if (phase == Phase.CLOSED) {
       return;
     }
-    unit = found;
+    unit = found.unit();
     G2M_Attach request =
         G2M_Attach.newBuilder()
             .setSession(session.id().value())
             .setLoginEpoch(login.epoch())
+            .setStoredEpoch(found.storedEpoch())
+            .setLevel(session.client.level())
             .setHasSeenUnits(phase == Phase.IN_WORLD)
             .build();
     session.ask(
-        found,
+        unit,
         request,
         M2G_Attach.class,
         Actor.DEADLINE,
         outcome -> {
           switch (outcome) {
-            case Outcome.Replied<M2G_Attach>(var reply) -> attached(found, reply);
+            case Outcome.Replied<M2G_Attach>(var reply) -> attached(found.unit(), reply);
             case Outcome.Failure<M2G_Attach> failure ->
                 failed(new Refusal(failure.code(), failure.message()));
           }
@@ -160,6 +180,7 @@ final class UnitLink implements Route.Resolver {
   private void failed(Refusal refusal) {
     boolean hopeless =
         refusal.code() == ErrorCode.REPLACED_VALUE
+            || refusal.code() == ErrorCode.NO_SUCH_CHARACTER_VALUE
             || refusal.code() == ErrorCode.STORED_BY_NEWER_BUILD_VALUE;
     if (phase == Phase.CLOSED) {
       return;

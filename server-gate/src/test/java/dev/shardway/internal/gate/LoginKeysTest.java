@@ -12,10 +12,10 @@ class LoginKeysTest {
 
   @Test
   void aKeyLivesTwentySeconds() {
-    long first = keys.issue("first");
-    long second = keys.issue("second");
+    long first = keys.issue("first", 0);
+    long second = keys.issue("second", 0);
     now += 20_000_000_000L;
-    assertThat(keys.redeem(first)).contains("first");
+    assertThat(keys.redeem(first)).map(LoginKeys.Ticket::account).contains("first");
     now++;
     assertThat(keys.redeem(second)).isEmpty();
   }
@@ -23,10 +23,10 @@ class LoginKeysTest {
   @Test
   void unusedKeysAreBoundedUntilTheyExpire() {
     for (int i = 0; i < LoginKeys.MAX_UNUSED; i++) {
-      keys.issue("idle");
+      keys.issue("idle", 0);
     }
-    assertThatThrownBy(() -> keys.issue("late")).isInstanceOf(Refusal.class);
+    assertThatThrownBy(() -> keys.issue("late", 0)).isInstanceOf(Refusal.class);
     now += 2 * LoginKeys.LIFETIME.toNanos();
-    assertThat(keys.redeem(keys.issue("late"))).contains("late");
+    assertThat(keys.redeem(keys.issue("late", 0))).map(LoginKeys.Ticket::account).contains("late");
   }
 }

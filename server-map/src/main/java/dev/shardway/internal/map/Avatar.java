@@ -5,39 +5,42 @@ import dev.shardway.internal.entity.ComponentException;
 import dev.shardway.internal.entity.Components;
 import dev.shardway.internal.nav.Point;
 import dev.shardway.internal.records.CharacterRecord;
+import dev.shardway.internal.records.Place;
 import dev.shardway.internal.world.Entity;
 import dev.shardway.proto.ErrorCode;
-import java.util.List;
+import java.util.Optional;
 import org.bson.BsonDocument;
+import org.jspecify.annotations.Nullable;
 
-/** A character while a unit owns it: its place in the world, its components, and its saving. */
+/** A character while a unit owns it: its entity in the world, and its saving. */
 final class Avatar {
   final Ownership ownership;
-  final Components components;
   final Entity entity;
+  final Control control;
 
   private final Unit unit;
-  private Point savedPosition;
+
+  /** Null until a position in this scene has been saved. */
+  private @Nullable Point savedPosition;
 
   /** Puts the character in the unit's scene. */
   Avatar(Unit unit, CharacterRecord owned, Components components) {
     Scene scene = unit.scene;
     this.unit = unit;
-    this.components = components;
     ownership = new Ownership(unit, owned);
-    savedPosition =
-        owned.position().isEmpty() || !owned.map().equals(scene.terrain.name())
-            ? scene.terrain.spawn()
-            : scene
-                .pathfinder
-                .nearest(Terrain.point(owned.position()))
-                .orElse(scene.terrain.spawn());
-    entity = scene.world.add(unit.unitId(), savedPosition, unit.now());
+    Place place = placeIn(scene, owned).orElseThrow();
+    Point at = scene.pointOf(place);
+    entity = Population.addPlayer(scene, unit.unitId(), owned, components, at);
+    control = new Control(unit, entity, ownership.epoch());
+    savedPosition = owned.place().equals(placeAt(at)) ? at : null;
   }
 
   /** Claims the character from the store. It waits. */
   static Avatar load(Unit unit) {
-    CharacterRecord stored = Ownership.readClaimable(unit);
+    CharacterRecord stored = Ownership.read(unit);
+    if (placeIn(unit.scene, stored).isEmpty() || !Ownership.isClaimable(unit, stored)) {
+      throw new Refusal(ErrorCode.UNAVAILABLE, "the character is in another scene");
+    }
     // Before the claim, so that a build which cannot read the character leaves it as it was.
     Components components = componentsOf(unit, stored);
     return new Avatar(unit, Ownership.claim(unit, stored), components);
@@ -54,29 +57,44 @@ final class Avatar {
     }
   }
 
+  Point position() {
+    return entity.walk().positionAt(unit.now());
+  }
+
+  Place place() {
+    return placeAt(position());
+  }
+
   /** The stored form, as it would be in the given place. */
-  BsonDocument storedAt(String map, Point at) {
-    return ownership.record().with(map, List.of(at.x(), at.y(), at.z()), components.toStored());
+  BsonDocument storedAt(Place place) {
+    Place outside = unit.scene.key.isInstance() ? ownership.record().outside() : place();
+    return ownership.record().with(place, outside, entity.components().toStored());
   }
 
   void autosave() {
-    if (!ownership.isWriting() && (components.isDirty() || !position().equals(savedPosition))) {
-      ownership.save(stored(), components::markDirty);
+    if (!ownership.isWriting()
+        && (entity.components().isDirty() || !position().equals(savedPosition))) {
+      savedPosition = position();
+      ownership.save(storedAt(placeAt(savedPosition)), entity.components()::markDirty);
     }
   }
 
-  /** Leaves the world, and waits until the store has the character, however long that takes. */
-  void release() {
+  /** Leaves the world, and waits until the store has answered, however long that takes. */
+  boolean release() {
     unit.scene.world.remove(entity);
-    ownership.release(stored());
+    return ownership.release(storedAt(place()));
   }
 
-  private BsonDocument stored() {
-    savedPosition = position();
-    return storedAt(unit.scene.terrain.name(), savedPosition);
+  private Place placeAt(Point at) {
+    return Place.at(unit.scene.key, at.x(), at.y(), at.z());
   }
 
-  private Point position() {
-    return entity.walk().positionAt(unit.now());
+  /** Where the character appears in the scene, if it belongs there. */
+  private static Optional<Place> placeIn(Scene scene, CharacterRecord character) {
+    if (scene.key.isInstance()) {
+      return Optional.of(character.place()).filter(place -> place.scene().equals(scene.key));
+    }
+    return Optional.of(scene.process.scenes().outside(character))
+        .filter(place -> place.scene().map() == scene.key.map());
   }
 }

@@ -10,11 +10,11 @@ import dev.shardway.internal.actor.Strand;
 import dev.shardway.internal.cluster.Claims;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.locate.Residents;
-import dev.shardway.internal.node.Scenes;
 import dev.shardway.internal.proto.Map_HadScene;
 import dev.shardway.internal.proto.Map_HasScene;
 import dev.shardway.internal.proto.Map_OpenScene;
 import dev.shardway.internal.proto.Map_OpenedScene;
+import dev.shardway.internal.records.SceneKey;
 import dev.shardway.proto.ErrorCode;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -45,7 +45,7 @@ final class MapLoop extends Actor {
     claims.onLost(
         key ->
             scenes.values().stream()
-                .filter(scene -> scene.claimKey().equals(key))
+                .filter(scene -> scene.key.claim().equals(key))
                 .forEach(Scene::close));
     start();
   }
@@ -53,7 +53,6 @@ final class MapLoop extends Actor {
   /** For any thread. Completes when every unit is saved. */
   CompletableFuture<Void> close() {
     closing = true;
-    scenes.values().forEach(scene -> claims.release(scene.claimKey()));
     return CompletableFuture.allOf(
         scenes.values().stream().map(Scene::close).toArray(CompletableFuture<?>[]::new));
   }
@@ -64,14 +63,14 @@ final class MapLoop extends Actor {
   }
 
   private Map_OpenedScene openScene(Map_OpenScene request) {
-    Terrain terrain =
-        process.terrains().stream()
-            .filter(each -> each.name().equals(request.getMap()))
-            .findFirst()
-            .orElseThrow(() -> new Refusal(ErrorCode.NO_SUCH_MAP, "this Map lacks that map"));
-    String key = Scenes.claimKey(terrain.name());
+    Terrain terrain = process.terrains().get(request.getMap());
+    if (terrain == null) {
+      throw new Refusal(ErrorCode.NO_SUCH_MAP, "this Map lacks that map");
+    }
+    SceneKey wanted = new SceneKey(request.getMap(), request.getLine(), request.getInstance());
+    String key = wanted.claim();
     if (claims.holder(key).isEmpty()) {
-      host(new Scene(loop(), process, residents, terrain));
+      host(new Scene(loop(), wanted, process, residents, terrain));
     }
     long holder =
         claims
@@ -85,7 +84,9 @@ final class MapLoop extends Actor {
     scenes.put(scene.id(), scene);
     scene.closed().thenRun(() -> scenes.remove(scene.id()));
     await(scene.open());
-    if (closing || !await(claims.acquire(scene.claimKey(), scene.id().value()))) {
+    if (!closing && await(claims.acquire(scene.key.claim(), scene.id().value()))) {
+      scene.claimed();
+    } else {
       scene.close();
     }
   }

@@ -2,11 +2,13 @@ package dev.shardway.internal.map;
 
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ProcessConfig;
+import dev.shardway.internal.design.Design;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.node.Server;
 import dev.shardway.internal.records.UnitId;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -30,12 +32,10 @@ public final class MapServer implements Server {
   }
 
   public static MapServer start(ClusterConfig config, ProcessConfig process, UnitRules rules) {
-    List<Terrain> terrains =
-        config.maps().stream()
-            .map(map -> Terrain.load(map, config.data().resolve("cache")))
-            .toList();
+    Design design = Design.load(config);
+    Map<Integer, Terrain> terrains = Terrain.loadAll(design, config.data().resolve("cache"));
     return Node.start(
-        config, process, node -> new MapServer(new MapProcess(node, terrains, rules)));
+        config, process, node -> new MapServer(new MapProcess(node, design, terrains, rules)));
   }
 
   @Override

@@ -39,18 +39,11 @@ final class Ownership {
     document = owned.document();
   }
 
-  /** Reads the unit's character, and refuses unless the unit's scene may take it. */
-  static CharacterRecord readClaimable(Unit unit) {
-    Scene scene = unit.scene;
-    CharacterRecord stored =
-        awaitOrRefuse(unit, scene.process.node().store().read(CharacterRecord.key(unit.unitId())))
-            .map(CharacterRecord::new)
-            .orElseThrow(() -> new Refusal(ErrorCode.BAD_REQUEST, "no such character"));
-    if (!scene.process.scenes().mapFor(stored.map()).equals(scene.terrain.name())
-        || !isClaimableFrom(new InstanceId(stored.document().owner()), unit)) {
-      throw new Refusal(ErrorCode.UNAVAILABLE, "the character is in another scene");
-    }
-    return stored;
+  static CharacterRecord read(Unit unit) {
+    return awaitOrRefuse(
+            unit, unit.scene.process.node().store().read(CharacterRecord.key(unit.unitId())))
+        .map(CharacterRecord::new)
+        .orElseThrow(() -> new Refusal(ErrorCode.NO_SUCH_CHARACTER, "the character was deleted"));
   }
 
   static CharacterRecord claim(Unit unit, CharacterRecord stored) {
@@ -94,9 +87,9 @@ final class Ownership {
             unit.strand());
   }
 
-  /** Saves and names no owner, trying until the store answers. */
-  void release(BsonDocument body) {
-    settle(document.handTo(0, body));
+  /** Saves and names no owner, trying until the store answers. Returns whether that applied. */
+  boolean release(BsonDocument body) {
+    return settle(document.handTo(0, body)).isPresent();
   }
 
   /**
@@ -127,7 +120,8 @@ final class Ownership {
         }
         return unit.await(node.store().read(wanted.key()))
             .filter(found -> found.epoch() == wanted.epoch() && found.owner() == wanted.owner());
-      } catch (NewerFormatException _) {
+      } catch (NewerFormatException | DocumentLimitException e) {
+        unit.loop().incidents().count("a character could not be saved", "" + e.getMessage());
         return Optional.empty();
       } catch (StoreException e) {
         node.errands().refusalFor(e);
@@ -136,7 +130,9 @@ final class Ownership {
     }
   }
 
-  private static boolean isClaimableFrom(InstanceId owner, Unit unit) {
+  /** Whether no other scene that may still run owns the character. */
+  static boolean isClaimable(Unit unit, CharacterRecord stored) {
+    InstanceId owner = new InstanceId(stored.document().owner());
     if (owner.value() == 0 || owner.equals(unit.scene.id())) {
       return true;
     }

@@ -7,75 +7,111 @@ import dev.shardway.internal.actor.Handlers;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.actor.Strand;
+import dev.shardway.internal.actor.Timer;
 import dev.shardway.internal.config.WorldConfig;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.locate.Residents;
 import dev.shardway.internal.nav.Pathfinder;
-import dev.shardway.internal.node.Scenes;
+import dev.shardway.internal.nav.Point;
 import dev.shardway.internal.proto.G2M_CreateUnit;
 import dev.shardway.internal.proto.M2G_CreateUnit;
 import dev.shardway.internal.proto.M2G_View;
+import dev.shardway.internal.proto.Scene_Count;
+import dev.shardway.internal.proto.Scene_Counted;
+import dev.shardway.internal.records.Place;
+import dev.shardway.internal.records.SceneKey;
 import dev.shardway.internal.records.UnitId;
 import dev.shardway.internal.view.Broadcaster;
 import dev.shardway.internal.wire.MessageType;
+import dev.shardway.internal.world.Paths;
+import dev.shardway.internal.world.Wanderers;
 import dev.shardway.internal.world.World;
 import dev.shardway.proto.ErrorCode;
+import dev.shardway.proto.SceneInfo;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** One running copy of a map: its units, and the tick that tells clients what they see. */
 final class Scene extends Actor {
   private static final int VIEW = MessageType.of(M2G_View.class).opcode();
   private static final Handlers<Scene> HANDLERS =
-      new Handlers<Scene>().onRequest(G2M_CreateUnit.class, Scene::createUnit);
+      new Handlers<Scene>()
+          .onRequest(G2M_CreateUnit.class, Scene::createUnit)
+          .onRequest(
+              Scene_Count.class,
+              (scene, _) -> Scene_Counted.newBuilder().setPlayers(scene.units.size()).build());
 
+  private enum Phase {
+    UNCLAIMED,
+    CLAIMED,
+    CLOSING
+  }
+
+  final SceneKey key;
   final MapProcess process;
   final Residents residents;
   final Terrain terrain;
   final WorldConfig settings;
   final Pathfinder pathfinder;
   final World world;
+  final Wanderers wanderers;
+  final Paths paths;
 
+  private final RandomGenerator random;
   private final Broadcaster broadcaster = new Broadcaster((gate, batch) -> tell(gate, VIEW, batch));
   private final Map<UnitId, Unit> units = new HashMap<>();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
-  private boolean closing;
+  private Phase phase = Phase.UNCLAIMED;
+  private @Nullable Timer emptiness;
 
-  Scene(ActorLoop loop, MapProcess process, Residents residents, Terrain terrain) {
+  Scene(ActorLoop loop, SceneKey key, MapProcess process, Residents residents, Terrain terrain) {
     super(new Strand(loop));
+    this.key = key;
     this.process = process;
     this.residents = residents;
     this.terrain = terrain;
     settings = process.node().config().world();
+    random = new SplittableRandom(id().value());
     pathfinder = terrain.mesh().newPathfinder();
-    world = new World(settings.viewRadius());
-  }
-
-  String claimKey() {
-    return Scenes.claimKey(terrain.name());
+    world = new World(settings.viewRadius(), settings.viewCap());
+    wanderers = new Wanderers(world, pathfinder, random);
+    paths = new Paths(world, pathfinder, loop::now, loop.incidents()::count);
   }
 
   /** For any thread. */
   CompletableFuture<Void> open() {
     return CompletableFuture.runAsync(
         () -> {
+          Population.fill(this);
           start();
-          every(settings.tick(), () -> broadcaster.tick(world, now()));
+          every(settings.tick(), this::tick);
         },
         strand());
   }
 
-  /** For any thread. Saves every unit and sends its session elsewhere, and then stops. */
-  CompletableFuture<Void> close() {
+  /** For any thread. The scene holds its key now, and gives it up when it closes. */
+  void claimed() {
     strand()
         .execute(
             () -> {
-              closing = true;
-              List.copyOf(units.values()).forEach(Unit::evict);
-              stopIfDone();
+              if (phase == Phase.CLOSING) {
+                process.node().claims().release(key.claim());
+              } else {
+                phase = Phase.CLAIMED;
+                watchEmptiness();
+              }
             });
+  }
+
+  /** For any thread. Saves every unit and sends its session elsewhere, and then stops. */
+  CompletableFuture<Void> close() {
+    strand().execute(this::beginClosing);
     return closed;
   }
 
@@ -89,14 +125,36 @@ final class Scene extends Actor {
   }
 
   void checkOpen() {
-    if (closing) {
+    if (phase == Phase.CLOSING) {
       throw new Refusal(ErrorCode.UNAVAILABLE, "the scene is closing");
     }
   }
 
   void forget(Unit unit) {
     units.remove(unit.unitId(), unit);
-    stopIfDone();
+    watchEmptiness();
+  }
+
+  Point scatter(int spawnPoint) {
+    return terrain.spot(spawnPoint).scatter(pathfinder, random);
+  }
+
+  /** A saved position that the mesh no longer has gives way to the spawn point. */
+  Point pointOf(Place place) {
+    List<Float> xyz = place.position();
+    Optional<Point> saved =
+        xyz.isEmpty()
+            ? Optional.empty()
+            : pathfinder.nearest(new Point(xyz.get(0), xyz.get(1), xyz.get(2)));
+    return saved.orElseGet(() -> scatter(place.spawnPoint()));
+  }
+
+  SceneInfo info() {
+    return SceneInfo.newBuilder()
+        .setMapId(key.map())
+        .setMapName(terrain.row().name())
+        .setLine(key.line())
+        .build();
   }
 
   @Override
@@ -104,17 +162,58 @@ final class Scene extends Actor {
     HANDLERS.dispatch(this, post);
   }
 
+  private void tick() {
+    paths.tick();
+    long now = now();
+    long clock = process.clock(now);
+    wanderers.tick(now);
+    try {
+      world.tick(
+          now,
+          audience -> {
+            wanderers.notice(audience, now);
+            broadcaster.publish(audience, now, clock);
+          });
+    } finally {
+      broadcaster.flush();
+    }
+  }
+
   private M2G_CreateUnit createUnit(G2M_CreateUnit request) {
     checkOpen();
-    Unit unit = units.computeIfAbsent(new UnitId(request.getUnitId()), id -> new Unit(this, id));
+    UnitId character = new UnitId(request.getUnitId());
+    int capacity = settings.lineCapacity();
+    if (capacity > 0
+        && units.size() >= capacity
+        && !request.getOwned()
+        && !units.containsKey(character)) {
+      throw new Refusal(ErrorCode.SCENE_FULL, "there is no room there");
+    }
+    Unit unit = units.computeIfAbsent(character, id -> new Unit(this, id));
     unit.expectSession();
+    watchEmptiness();
     return M2G_CreateUnit.newBuilder().setUnit(unit.id().value()).build();
   }
 
-  private void stopIfDone() {
-    if (closing && units.isEmpty()) {
+  private void watchEmptiness() {
+    if (emptiness != null) {
+      emptiness.cancel();
+      emptiness = null;
+    }
+    if (units.isEmpty() && phase == Phase.CLAIMED) {
+      emptiness = after(settings.closeEmptyAfter(), this::beginClosing);
+    } else if (units.isEmpty() && phase == Phase.CLOSING) {
       stop();
       closed.complete(null);
     }
+  }
+
+  private void beginClosing() {
+    if (phase == Phase.CLAIMED) {
+      process.node().claims().release(key.claim());
+    }
+    phase = Phase.CLOSING;
+    List.copyOf(units.values()).forEach(Unit::evict);
+    watchEmptiness();
   }
 }

@@ -10,15 +10,19 @@ import dev.shardway.internal.entity.Components;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.proto.G2M_Attach;
 import dev.shardway.internal.proto.G2M_Detach;
+import dev.shardway.internal.proto.G2M_Leave;
 import dev.shardway.internal.proto.M2G_Attach;
 import dev.shardway.internal.proto.M2G_BrokenMessage;
+import dev.shardway.internal.proto.M2G_Leave;
 import dev.shardway.internal.proto.M2G_UnitGone;
 import dev.shardway.internal.proto.Session_Replaced;
 import dev.shardway.internal.records.UnitId;
+import dev.shardway.internal.wire.MessageType;
 import dev.shardway.internal.wire.OpcodeTable;
-import dev.shardway.internal.world.Walk;
+import dev.shardway.internal.world.Entity;
 import dev.shardway.internal.world.Watcher;
 import dev.shardway.proto.ErrorCode;
+import dev.shardway.proto.M2C_EnterScene;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +34,13 @@ public final class Unit extends Actor {
   /** How long a unit waits for a session that is on its way. */
   static final Duration LINGER = Duration.ofSeconds(5);
 
+  private static final int DETACH = MessageType.of(G2M_Detach.class).opcode();
+
   final Scene scene;
+  final Tether tether = new Tether(this);
 
   private final UnitId unitId;
   private @Nullable Avatar avatar;
-  private @Nullable InstanceId session;
-  private long loginEpoch;
   private @Nullable Timer linger;
 
   Unit(Scene scene, UnitId unitId) {
@@ -50,22 +55,12 @@ public final class Unit extends Actor {
   }
 
   public Components components() {
-    return avatar().components;
+    return avatar().entity.components();
   }
 
-  /** Sends a message to the unit's client, if it has one. */
+  /** Sends a message to the unit's client, in order, also across a transfer. */
   public void push(Message message) {
-    if (session != null) {
-      tell(session, message);
-    }
-  }
-
-  Walk walk() {
-    return avatar().entity.walk();
-  }
-
-  void move(Walk walk) {
-    scene.world.move(avatar().entity, walk);
+    tether.push(message);
   }
 
   Avatar avatar() {
@@ -79,54 +74,68 @@ public final class Unit extends Actor {
     return avatar == null;
   }
 
-  long loginEpoch() {
-    return loginEpoch;
+  /** Without its session's last word, the unit would stay for ever. */
+  @Override
+  protected boolean isVital(int opcode) {
+    return opcode == DETACH;
   }
 
   @Override
   protected void receive(Envelope post) throws InvalidProtocolBufferException {
     boolean isFromClient = OpcodeTable.CLIENT.find(post.opcode) != null;
-    if (isFromClient && (session == null || session.value() != post.sender)) {
+    if (isFromClient && !tether.isTiedTo(post.sender)) {
       throw new Refusal(ErrorCode.NOT_DELIVERED, "the unit does not serve this connection");
     }
     try {
       scene.process.rules().handlers().dispatch(this, post);
     } catch (InvalidProtocolBufferException e) {
       if (isFromClient) {
-        push(M2G_BrokenMessage.getDefaultInstance());
+        tether.tellSession(M2G_BrokenMessage.getDefaultInstance());
       }
       throw e;
     }
   }
 
-  void occupy(Avatar arrived, long loginEpoch) {
+  void occupy(Avatar arrived) {
     avatar = arrived;
-    this.loginEpoch = loginEpoch;
     scene.process.census().add(this);
     scene.residents.register(unitId.value(), id(), arrived.ownership.epoch());
     every(scene.settings.autosave(), arrived::autosave);
     expectSession();
   }
 
+  /** Retires and refuses if the store has moved on from this unit's copy. */
+  void checkCurrent(long storedEpoch) {
+    if (avatar != null && avatar.ownership.epoch() < storedEpoch) {
+      loop().incidents().count(Ownership.FENCED, unitId);
+      retire(0);
+      throw new Refusal(ErrorCode.UNAVAILABLE, "the unit held a stale copy");
+    }
+  }
+
   M2G_Attach attach(G2M_Attach request) {
     scene.checkOpen();
-    if (request.getLoginEpoch() < loginEpoch) {
-      throw new Refusal(ErrorCode.REPLACED, "a newer login holds the account");
-    }
+    tether.checkLogin(request.getLoginEpoch());
+    checkCurrent(request.getStoredEpoch());
     if (avatar == null) {
-      occupy(Avatar.load(this), request.getLoginEpoch());
+      occupy(Avatar.load(this));
     }
-    if (session != null && session.value() != request.getSession()) {
-      push(Session_Replaced.getDefaultInstance());
-    }
-    session = new InstanceId(request.getSession());
-    loginEpoch = request.getLoginEpoch();
-    scene.world.watch(avatar().entity, new Watcher(session.value(), request.getHasSeenUnits()));
+    Entity entity = avatar().entity;
+    M2C_EnterScene greeting =
+        M2C_EnterScene.newBuilder()
+            .setScene(scene.info())
+            .setEntityId(entity.id().value())
+            .setStamp(avatar().control.stamp())
+            .setClock(scene.process.clock(now()))
+            .build();
+    tether.tie(new InstanceId(request.getSession()), request.getLoginEpoch(), greeting);
+    scene.world.watch(
+        new Watcher(entity, request.getSession(), request.getLevel(), request.getHasSeenUnits()));
     return M2G_Attach.newBuilder().setScene(scene.id().value()).build();
   }
 
   void detach(G2M_Detach message) {
-    if (session != null && session.value() == message.getSession()) {
+    if (tether.isTiedTo(message.getSession())) {
       loseSession();
       if (!message.getReplaced()) {
         leave();
@@ -134,8 +143,20 @@ public final class Unit extends Actor {
     }
   }
 
+  M2G_Leave leaveGame(G2M_Leave request) {
+    tether.checkLogin(request.getLoginEpoch());
+    if (request.getLoginEpoch() > tether.loginEpoch()) {
+      tether.tellSession(Session_Replaced.getDefaultInstance());
+    }
+    tether.cut();
+    if (!leave()) {
+      throw new Refusal(ErrorCode.CALL_FAILED, "the last changes may not be saved");
+    }
+    return M2G_Leave.getDefaultInstance();
+  }
+
   void interrupted(InstanceId peer) {
-    if (session != null && session.loop().equals(peer)) {
+    if (tether.isTiedThrough(peer)) {
       loseSession();
     }
   }
@@ -145,7 +166,14 @@ public final class Unit extends Actor {
     if (linger != null) {
       linger.cancel();
     }
-    linger = after(LINGER, () -> laterWaiting(this::leaveIfAlone));
+    linger =
+        after(
+            LINGER,
+            () -> {
+              if (!tether.isTied()) {
+                laterWaiting(this::leaveIfAlone);
+              }
+            });
   }
 
   void evict() {
@@ -162,28 +190,28 @@ public final class Unit extends Actor {
       scene.residents.remove(unitId.value(), id());
       scene.process.census().remove(this);
     }
-    push(M2G_UnitGone.newBuilder().setSuccessor(successor).build());
-    session = null;
+    tether.tellSession(M2G_UnitGone.newBuilder().setSuccessor(successor).build());
+    tether.cut();
     stop();
     scene.forget(this);
   }
 
   private void loseSession() {
-    session = null;
+    tether.cut();
     scene.world.unwatch(avatar().entity);
     expectSession();
   }
 
   private void leaveIfAlone() {
-    if (session == null) {
+    if (!tether.isTied()) {
       leave();
     }
   }
 
-  private void leave() {
-    if (avatar != null) {
-      avatar.release();
-    }
+  /** Returns whether the store is known to have all that this unit held. */
+  private boolean leave() {
+    boolean isSaved = avatar == null || avatar.release();
     retire(0);
+    return isSaved;
   }
 }

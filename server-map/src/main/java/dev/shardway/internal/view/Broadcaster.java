@@ -3,10 +3,10 @@ package dev.shardway.internal.view;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.link.InstanceIds;
 import dev.shardway.internal.node.ViewBatch;
+import dev.shardway.internal.wire.MessageType;
 import dev.shardway.internal.world.Audience;
 import dev.shardway.internal.world.Group;
 import dev.shardway.internal.world.Watcher;
-import dev.shardway.internal.world.World;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,78 +15,126 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Ticks a world, encodes what is said of each group once, and sends each Gate loop one batch. */
+/** Encodes what is said of each group once per level, and sends each Gate loop one batch a tick. */
 public final class Broadcaster {
   /** A larger tick is split, to stay well under a link's limit. */
   private static final int MAX_BATCH_BYTES = 4 << 20;
 
   private enum Saying {
-    FIRST_SIGHT,
-    ENTER,
-    UPDATE
+    FIRST_SIGHT_0,
+    ENTER_0,
+    UPDATE_0,
+    ENTER_1,
+    MOVES_1,
+    LEAVE_1
   }
 
   private record Topic(Group group, Saying saying) {}
 
   private static final class Feed {
     final ViewBatch.Writer batch = new ViewBatch.Writer();
-    @Nullable Audience audience;
+    @Nullable List<byte[]> view;
   }
 
   private final BiConsumer<InstanceId, byte[]> sender;
-  private final Level0Frames frames = new Level0Frames();
-  private final Map<Topic, byte[]> encoded = new HashMap<>();
+  private final Level0Frames level0 = new Level0Frames();
+  private final Level1Frames level1 = new Level1Frames();
+  private final Map<Topic, List<byte[]>> encoded = new HashMap<>();
   private final Long2ObjectOpenHashMap<Feed> feeds = new Long2ObjectOpenHashMap<>();
+  private long now;
+  private int time;
 
   /** The sender takes a Gate loop and a batch for it. */
   public Broadcaster(BiConsumer<InstanceId, byte[]> sender) {
     this.sender = sender;
   }
 
-  public void tick(World world, long now) {
-    try {
-      world.tick(now, audience -> publish(audience, now));
-    } finally {
-      feeds.forEach(this::send);
-      feeds.clear();
-      encoded.clear();
+  /** The clock is the one that clients are told, in milliseconds. */
+  public void publish(Audience audience, long now, long clock) {
+    this.now = now;
+    time = (int) clock;
+    for (int level = 0; level <= MessageType.NEWEST_LEVEL; level++) {
+      List<byte[]> view = null;
+      for (Watcher watcher : audience.watchers()) {
+        if (watcher.level() == level) {
+          view = view != null ? view : level == 0 ? level0View(audience) : level1View(audience);
+          show(view, watcher.session());
+        }
+      }
     }
   }
 
-  private void publish(Audience audience, long now) {
-    List<byte[]> chunks = new ArrayList<>();
-    Saying entry = audience.isFirstView() ? Saying.FIRST_SIGHT : Saying.ENTER;
-    audience.entering().forEach(group -> chunks.add(encode(group, entry, now)));
-    audience.staying().forEach(group -> chunks.add(encode(group, Saying.UPDATE, now)));
-    if (chunks.isEmpty()) {
+  /** Ends the tick. */
+  public void flush() {
+    feeds.long2ObjectEntrySet().removeIf(entry -> !send(entry.getLongKey(), entry.getValue()));
+    encoded.clear();
+  }
+
+  private void show(List<byte[]> view, long session) {
+    if (view.isEmpty()) {
       return;
     }
-    for (Watcher watcher : audience.watchers()) {
-      long gate = InstanceIds.loopOf(watcher.session());
-      Feed feed = feeds.computeIfAbsent(gate, _ -> new Feed());
-      if (feed.audience != audience) {
-        if (feed.batch.size() > MAX_BATCH_BYTES) {
-          send(gate, feed);
-        }
-        feed.audience = audience;
-        feed.batch.beginView(chunks);
+    long gate = InstanceIds.loopOf(session);
+    Feed feed = feeds.computeIfAbsent(gate, _ -> new Feed());
+    if (feed.view != view) {
+      if (feed.batch.size() > MAX_BATCH_BYTES) {
+        send(gate, feed);
       }
-      feed.batch.addSession(watcher.session());
+      feed.view = view;
+      feed.batch.beginView(view);
+    }
+    feed.batch.addSession(session);
+  }
+
+  private List<byte[]> level0View(Audience audience) {
+    List<byte[]> chunks = new ArrayList<>();
+    say(
+        audience.isFirstView() ? Saying.FIRST_SIGHT_0 : Saying.ENTER_0,
+        audience.entering(),
+        chunks);
+    say(Saying.UPDATE_0, audience.staying(), chunks);
+    return chunks;
+  }
+
+  private List<byte[]> level1View(Audience audience) {
+    List<byte[]> chunks = new ArrayList<>();
+    List<byte[]> moves = new ArrayList<>();
+    say(Saying.ENTER_1, audience.entering(), chunks);
+    say(Saying.MOVES_1, audience.staying(), moves);
+    level1.frame(moves, time, chunks);
+    say(Saying.LEAVE_1, audience.leaving(), chunks);
+    return chunks;
+  }
+
+  private void say(Saying saying, List<Group> groups, List<byte[]> chunks) {
+    for (Group group : groups) {
+      for (byte[] chunk : encoded.computeIfAbsent(new Topic(group, saying), this::encode)) {
+        if (chunk.length > 0) {
+          chunks.add(chunk);
+        }
+      }
     }
   }
 
-  private byte[] encode(Group group, Saying saying, long now) {
-    return encoded.computeIfAbsent(
-        new Topic(group, saying),
-        _ ->
-            switch (saying) {
-              case FIRST_SIGHT -> frames.enter(group.members(), now, false);
-              case ENTER -> frames.enter(group.members(), now, true);
-              case UPDATE -> frames.update(group.changed());
-            });
+  private List<byte[]> encode(Topic topic) {
+    Group group = topic.group();
+    return switch (topic.saying()) {
+      case FIRST_SIGHT_0 -> List.of(level0.enter(group.members(), now, false));
+      case ENTER_0 -> List.of(level0.enter(group.members(), now, true));
+      case UPDATE_0 -> List.of(level0.update(group.changed()));
+      case ENTER_1 -> List.of(level1.enter(group.members(), now, time));
+      case MOVES_1 -> level1.moves(group.changed(), now);
+      case LEAVE_1 -> List.of(level1.leave(group.members()));
+    };
   }
 
-  private void send(long gate, Feed feed) {
+  /** Returns false if there was nothing to send. */
+  private boolean send(long gate, Feed feed) {
+    if (feed.view == null) {
+      return false;
+    }
+    feed.view = null;
     sender.accept(new InstanceId(gate), feed.batch.finish());
+    return true;
   }
 }

@@ -24,7 +24,8 @@ final class Level0Frames {
   private final ByteBuf out = Unpooled.buffer();
 
   /** A client ignores the announcement of a unit that it knows, so it may need a snap as well. */
-  byte[] enter(List<Entity> entities, long now, boolean snap) {
+  byte[] enter(List<Entity> all, long now, boolean snap) {
+    List<Entity> entities = players(all);
     for (int first = 0; first < entities.size(); first += UNITS_PER_FRAME) {
       announce(entities.subList(first, Math.min(first + UNITS_PER_FRAME, entities.size())), now);
     }
@@ -45,8 +46,10 @@ final class Level0Frames {
   }
 
   byte[] update(List<Entity> entities) {
-    for (Entity entity : entities) {
-      if (entity.leg().isEmpty()) {
+    for (Entity entity : players(entities)) {
+      if (entity.steering() != null) {
+        path(entity, entity.legOrigin(), List.of(entity.walk().destination()));
+      } else if (entity.leg().isEmpty()) {
         snap(entity, entity.legOrigin(), List.of());
       } else {
         path(entity, entity.legOrigin(), entity.leg());
@@ -55,13 +58,18 @@ final class Level0Frames {
     return take();
   }
 
+  /** The stock client would draw anything else as a player, and could never remove it. */
+  private static List<Entity> players(List<Entity> entities) {
+    return entities.stream().filter(Entity::isPlayer).toList();
+  }
+
   private void announce(List<Entity> entities, long now) {
     M2C_CreateUnits.Builder units = M2C_CreateUnits.newBuilder();
     for (Entity entity : entities) {
       Point at = entity.walk().positionAt(now);
       units.addUnits(
           UnitInfo.newBuilder()
-              .setUnitId(entity.unitId().value())
+              .setUnitId(entity.info().getCharacterId())
               .setX(at.x())
               .setY(at.y())
               .setZ(at.z()));
@@ -78,7 +86,7 @@ final class Level0Frames {
   private void path(Entity entity, Point origin, List<Point> waypoints) {
     M2C_PathfindingResult.Builder path =
         M2C_PathfindingResult.newBuilder()
-            .setId(entity.unitId().value())
+            .setId(entity.info().getCharacterId())
             .setX(origin.x())
             .setY(origin.y())
             .setZ(origin.z());

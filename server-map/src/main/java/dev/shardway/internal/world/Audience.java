@@ -20,6 +20,9 @@ public record Audience(
   }
 
   void note(Group group, boolean seenBefore, boolean seenNow) {
+    if (group.members.isEmpty()) {
+      return;
+    }
     if (seenNow && !seenBefore) {
       entering.add(group);
     } else if (seenBefore && !seenNow) {
@@ -29,7 +32,14 @@ public record Audience(
     }
   }
 
+  Audience noting(Group entered, Group stayed, Group left) {
+    note(entered, false, true);
+    note(stayed, true, true);
+    note(left, true, false);
+    return this;
+  }
+
   boolean hasNews() {
-    return !entering.isEmpty() || !staying.isEmpty() || !leaving.isEmpty();
+    return !watchers.isEmpty() && (!entering.isEmpty() || !staying.isEmpty() || !leaving.isEmpty());
   }
 }

@@ -2,6 +2,7 @@ package dev.shardway.internal.world;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A square of the grid that holds something. */
@@ -10,6 +11,11 @@ final class Cell {
   final int z;
   final List<Entity> entities = new ArrayList<>();
   final List<Watcher> watchers = new ArrayList<>();
+
+  /** What its watchers see, if that is less than all in range. Stale while it has none. */
+  @Nullable Set<Entity> shown;
+
+  long chosenAt;
 
   // Set during a tick.
   @Nullable Group stayers;

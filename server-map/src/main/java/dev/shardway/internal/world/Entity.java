@@ -1,17 +1,22 @@
 package dev.shardway.internal.world;
 
+import dev.shardway.internal.entity.Components;
 import dev.shardway.internal.nav.Point;
-import dev.shardway.internal.records.UnitId;
+import dev.shardway.internal.wire.Moves;
+import dev.shardway.proto.EntityInfo;
+import dev.shardway.proto.EntityKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Something that stands or walks in a {@link World}, and is seen there. */
+/** A player, monster, NPC or teleporter in a {@link World}. */
 public final class Entity {
   /** Level 0 clients get a path this many waypoints at a time. */
   public static final int LEG = 3;
 
-  private final UnitId unitId;
+  private final EntityInfo info;
+  private final Components components;
   Walk walk;
+  @Nullable Steering steering;
 
   /** Where and towards which point of the walk the current leg began. */
   Point legOrigin;
@@ -26,21 +31,56 @@ public final class Entity {
   // Since the last tick.
   boolean touched;
   boolean changed;
+  boolean redirected;
+
   boolean removed;
   boolean walking;
 
-  Entity(UnitId unitId, Walk walk) {
-    this.unitId = unitId;
+  Entity(EntityInfo info, Components components, Walk walk) {
+    this.info = info;
+    this.components = components;
     this.walk = walk;
     legOrigin = walk.destination();
   }
 
-  public UnitId unitId() {
-    return unitId;
+  public EntityId id() {
+    return new EntityId(info.getEntityId());
+  }
+
+  /** What watchers are told of it. */
+  public EntityInfo info() {
+    return info;
+  }
+
+  public boolean isPlayer() {
+    return info.getKind() == EntityKind.PLAYER;
+  }
+
+  /** In metres a second. */
+  public float speed() {
+    return Moves.metres(info.getSpeed());
+  }
+
+  public Components components() {
+    return components;
+  }
+
+  public boolean isRemoved() {
+    return removed;
   }
 
   public Walk walk() {
     return walk;
+  }
+
+  /** Null unless its client moved it last. */
+  public @Nullable Steering steering() {
+    return steering;
+  }
+
+  /** Whether its change in this tick is more than the next leg of a known walk. */
+  public boolean isRedirected() {
+    return redirected;
   }
 
   public Point legOrigin() {

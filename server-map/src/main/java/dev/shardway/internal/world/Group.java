@@ -2,6 +2,7 @@ package dev.shardway.internal.world;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,17 @@ public final class Group {
     this.from = from;
     this.to = to;
     this.members = members;
+  }
+
+  /** A group of the view cap's choosing. */
+  static Group of(Stream<Entity> entities) {
+    Group group = new Group(null, null, entities.toList());
+    group.members.stream().filter(entity -> entity.changed).forEach(group.changed::add);
+    return group;
+  }
+
+  Group without(Entity entity) {
+    return of(members.stream().filter(member -> member != entity));
   }
 
   public List<Entity> members() {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ final class InterestGrid {
   private record Trip(@Nullable Cell from, @Nullable Cell to, boolean isFirstView) {}
 
   private final float cellSize;
+  private final ViewCap cap;
   private final Long2ObjectOpenHashMap<Cell> cells = new Long2ObjectOpenHashMap<>();
 
   // Filled and emptied in each tick.
@@ -28,7 +30,8 @@ final class InterestGrid {
   private final List<Group> stayers = new ArrayList<>();
   private final List<Cell> cellsWithAudience = new ArrayList<>();
 
-  InterestGrid(float viewRadius) {
+  InterestGrid(float viewRadius, int viewCap) {
+    cap = new ViewCap(viewCap, this::inRange);
     cellSize = viewRadius / REACH;
   }
 
@@ -42,7 +45,7 @@ final class InterestGrid {
   }
 
   /** The audiences are valid during the call that they are passed to. */
-  void tick(List<Entity> touched, long now, Consumer<Audience> publisher) {
+  void tick(List<Entity> touched, int population, long now, Consumer<Audience> publisher) {
     for (Entity entity : touched) {
       Cell to = entity.removed ? null : cellAt(entity.walk.positionAt(now));
       sortWatcher(entity.watcher, to);
@@ -50,21 +53,62 @@ final class InterestGrid {
     }
     stayers.forEach(this::tellStillWatchers);
     travellers.values().forEach(this::tellStillWatchers);
+    cap.forEachDue(now, this::audienceOf);
     movedWatchers.forEach(this::tellMovedWatchers);
+    Consumer<Audience> ifNews =
+        audience -> {
+          if (audience.hasNews()) {
+            publisher.accept(audience);
+          }
+        };
     try {
       for (Cell cell : cellsWithAudience) {
-        publish(cell.audience, publisher);
+        cap.publish(Objects.requireNonNull(cell.audience), cell, cell, population, now, ifNews);
       }
-      movedWatchers.values().forEach(audience -> publish(audience, publisher));
+      movedWatchers.forEach(
+          (trip, audience) ->
+              cap.publish(
+                  audience,
+                  trip.from(),
+                  Objects.requireNonNull(trip.to()),
+                  population,
+                  now,
+                  ifNews));
     } finally {
+      cap.settle();
       settle();
     }
   }
 
-  private static void publish(@Nullable Audience audience, Consumer<Audience> publisher) {
-    if (audience != null && audience.hasNews()) {
-      publisher.accept(audience);
-    }
+  /** Between ticks. */
+  boolean isWatched(Entity entity) {
+    List<Cell> watched = new ArrayList<>();
+    around(
+        entity.cell,
+        null,
+        cell -> {
+          if (!cell.watchers.isEmpty()) {
+            watched.add(cell);
+          }
+        });
+    return !watched.isEmpty();
+  }
+
+  /** All that a cell has in range, once this tick's travellers have arrived. */
+  private List<Entity> inRange(Cell centre) {
+    List<Entity> entities = new ArrayList<>();
+    around(
+        centre,
+        null,
+        cell -> {
+          entities.addAll(cell.entities);
+          for (Group group : cell.travellers) {
+            if (group.to == cell) {
+              entities.addAll(group.members);
+            }
+          }
+        });
+    return entities;
   }
 
   private void sortWatcher(@Nullable Watcher watcher, @Nullable Cell to) {
@@ -125,15 +169,18 @@ final class InterestGrid {
         group.from,
         group.to,
         cell -> {
-          if (cell.watchers.isEmpty()) {
-            return;
+          if (!cell.watchers.isEmpty()) {
+            audienceOf(cell).note(group, sees(cell, group.from), sees(cell, group.to));
           }
-          if (cell.audience == null) {
-            cell.audience = new Audience(cell.watchers, false);
-            cellsWithAudience.add(cell);
-          }
-          cell.audience.note(group, sees(cell, group.from), sees(cell, group.to));
         });
+  }
+
+  private Audience audienceOf(Cell cell) {
+    if (cell.audience == null) {
+      cell.audience = new Audience(cell.watchers, false);
+      cellsWithAudience.add(cell);
+    }
+    return cell.audience;
   }
 
   private void tellMovedWatchers(Trip trip, Audience audience) {
@@ -211,7 +258,7 @@ final class InterestGrid {
     }
   }
 
-  private static boolean sees(@Nullable Cell one, @Nullable Cell other) {
+  static boolean sees(@Nullable Cell one, @Nullable Cell other) {
     return one != null
         && other != null
         && Math.abs(one.x - other.x) <= REACH

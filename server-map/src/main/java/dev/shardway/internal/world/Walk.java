@@ -33,8 +33,16 @@ public final class Walk {
     return points.getLast();
   }
 
+  public long start() {
+    return times[0];
+  }
+
+  public long end() {
+    return times[times.length - 1];
+  }
+
   public boolean isOver(long now) {
-    return now - times[times.length - 1] >= 0;
+    return now - end() >= 0;
   }
 
   /** The index of the point that is being walked to, or the number of points at the end. */

@@ -4,20 +4,30 @@ import org.jspecify.annotations.Nullable;
 
 /** A client that sees what is around its entity. */
 public final class Watcher {
-  private final long session;
+  final Entity self;
   final boolean hasSeenUnits;
+
+  private final long session;
+  private final int level;
 
   // The grid's, as of the last tick.
   @Nullable Cell cell;
   int indexInCell;
 
-  /** A client that has seen units before may still hold them at old positions. */
-  public Watcher(long session, boolean hasSeenUnits) {
+  /** A level 0 client that has seen units before may still hold them at old positions. */
+  public Watcher(Entity self, long session, int level, boolean hasSeenUnits) {
+    this.self = self;
     this.session = session;
+    this.level = level;
     this.hasSeenUnits = hasSeenUnits;
   }
 
   public long session() {
     return session;
+  }
+
+  /** Its protocol level. */
+  public int level() {
+    return level;
   }
 }

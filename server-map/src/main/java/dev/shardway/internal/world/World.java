@@ -1,9 +1,12 @@
 package dev.shardway.internal.world;
 
+import dev.shardway.internal.entity.Components;
 import dev.shardway.internal.nav.Point;
-import dev.shardway.internal.records.UnitId;
+import dev.shardway.proto.EntityInfo;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The entities of one scene. Changes gather until a tick tells the watchers of them. */
@@ -12,14 +15,28 @@ public final class World {
   private final List<Entity> touched = new ArrayList<>();
   private final List<Entity> walking = new ArrayList<>();
 
-  public World(float viewRadius) {
-    grid = new InterestGrid(viewRadius);
+  private final Int2ObjectOpenHashMap<Entity> byId = new Int2ObjectOpenHashMap<>();
+  private final EntityIds ids = new EntityIds();
+
+  /** A cap of 0 is no limit. */
+  public World(float viewRadius, int viewCap) {
+    grid = new InterestGrid(viewRadius, viewCap);
   }
 
-  public Entity add(UnitId unitId, Point at, long now) {
-    Entity entity = new Entity(unitId, Walk.standing(at, now));
+  /** The entity's id is filled in. */
+  public Entity add(EntityInfo.Builder look, Components components, Point at, long now) {
+    int id = ids.take(now).value();
+    Entity entity = new Entity(look.setEntityId(id).build(), components, Walk.standing(at, now));
+    byId.put(id, entity);
     touch(entity);
     return entity;
+  }
+
+  /** The entity with that id, if it was in range of the other at the last tick. */
+  public Optional<Entity> findNear(Entity near, EntityId id) {
+    return Optional.ofNullable(byId.get(id.value()))
+        .filter(
+            found -> found == near || (!found.removed && InterestGrid.sees(near.cell, found.cell)));
   }
 
   /** Its own watcher is told nothing more. */
@@ -30,10 +47,10 @@ public final class World {
   }
 
   /** Replaces the entity's watcher with one that starts from an empty view. */
-  public void watch(Entity entity, Watcher watcher) {
-    unwatch(entity);
-    entity.watcher = watcher;
-    touch(entity);
+  public void watch(Watcher watcher) {
+    unwatch(watcher.self);
+    watcher.self.watcher = watcher;
+    touch(watcher.self);
   }
 
   public void unwatch(Entity entity) {
@@ -47,6 +64,8 @@ public final class World {
   /** A walk of one point is a teleport. */
   public void move(Entity entity, Walk walk) {
     entity.walk = walk;
+    entity.steering = null;
+    entity.redirected = true;
     beginLeg(entity, walk.points().getFirst(), 1);
     if (!entity.walking) {
       entity.walking = true;
@@ -54,17 +73,33 @@ public final class World {
     }
   }
 
+  public void steer(Entity entity, Point to, Steering steering, long now) {
+    // Several reports within a tick make one step.
+    Point from = entity.changed ? entity.legOrigin : entity.walk.positionAt(now);
+    move(entity, Walk.standing(to, now));
+    entity.legOrigin = from;
+    entity.steering = steering;
+  }
+
   public void tick(long now, Consumer<Audience> publisher) {
     walking.removeIf(entity -> !advance(entity, now));
     try {
-      grid.tick(touched, now, publisher);
+      grid.tick(touched, byId.size(), now, publisher);
     } finally {
       for (Entity entity : touched) {
         entity.touched = false;
         entity.changed = false;
+        entity.redirected = false;
+        if (entity.removed && byId.remove(entity.id().value(), entity)) {
+          ids.free(entity.id(), now);
+        }
       }
       touched.clear();
     }
+  }
+
+  boolean isWatched(Entity entity) {
+    return !entity.removed && grid.isWatched(entity);
   }
 
   int cellCount() {

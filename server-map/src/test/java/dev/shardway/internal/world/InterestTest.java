@@ -2,8 +2,9 @@ package dev.shardway.internal.world;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shardway.internal.entity.Components;
 import dev.shardway.internal.nav.Point;
-import dev.shardway.internal.records.UnitId;
+import dev.shardway.proto.EntityInfo;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -12,9 +13,11 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Replays what each watcher is told, and compares it with a check of every pair. */
 class InterestTest {
@@ -22,17 +25,21 @@ class InterestTest {
   private static final float CELL = RADIUS / 2;
   private static final long TICK = 250_000_000;
 
-  private final World world = new World(RADIUS);
   private final List<Entity> entities = new ArrayList<>();
   private final Map<Entity, Watcher> watchers = new LinkedHashMap<>();
   private final Map<Watcher, Map<Entity, Walk>> views = new HashMap<>();
+  private final Map<Integer, Entity> holders = new HashMap<>();
+  private World world;
+  private int cap;
   private Random random;
   private long now = -100 * TICK;
   private long lastId;
 
   @ParameterizedTest
-  @ValueSource(longs = {1, 2, 3, 4, 5, 6})
-  void everyViewEqualsTheBruteForceModel(long seed) {
+  @CsvSource({"1, 0", "2, 0", "3, 0", "4, 0", "5, 3", "6, 8", "7, 12", "8, 41"})
+  void everyViewEqualsTheBruteForceModel(long seed, int cap) {
+    this.cap = cap;
+    world = new World(RADIUS, cap);
     random = new Random(seed);
     long pairs = 0;
     for (int tick = 0; tick < 300; tick++) {
@@ -51,19 +58,57 @@ class InterestTest {
     assertThat(world.cellCount()).isZero();
   }
 
+  @Test
+  void theCapKeepsTheNearest() {
+    world = new World(RADIUS, 4);
+    List<Entity> row = IntStream.range(0, 30).mapToObj(x -> add(new Point(30 - x, 0, 0))).toList();
+    Watcher watcher = new Watcher(row.getLast(), 1, 1, false);
+    views.put(watcher, new HashMap<>());
+    world.watch(watcher);
+    world.tick(now, this::replay);
+    assertThat(views.get(watcher)).containsOnlyKeys(row.subList(26, 30));
+
+    world.move(row.getFirst(), Walk.standing(new Point(1, 0, 1), now));
+    world.tick(now + TICK, this::replay);
+    world.tick(now + 2 * TICK, this::replay);
+    assertThat(views.get(watcher))
+        .hasSize(4)
+        .containsKey(row.getFirst())
+        .doesNotContainKey(row.get(26));
+  }
+
+  @Test
+  void anIdRestsBeforeItIsUsedAgain() {
+    world = new World(RADIUS, 0);
+    Entity first = add(new Point(0, 0, 0));
+    world.remove(first);
+    world.tick(now, _ -> {});
+    now += EntityIds.REST_NANOS - 1;
+    assertThat(add(new Point(0, 0, 0)).id()).isNotEqualTo(first.id());
+    now++;
+    assertThat(add(new Point(0, 0, 0)).id()).isEqualTo(first.id());
+  }
+
+  private Entity add(Point at) {
+    return world.add(EntityInfo.newBuilder(), new Components(), at, now);
+  }
+
   private void changeSomething() {
     int dice = entities.size() < 40 ? 0 : random.nextInt(20);
     if (dice == 0) {
-      entities.add(world.add(new UnitId(++lastId), somewhere(), now));
+      entities.add(add(somewhere()));
+      Entity former = holders.put(entities.getLast().id().value(), entities.getLast());
+      assertThat(entities).doesNotContain(former);
+      assertThat(views.values()).noneMatch(view -> view.containsKey(former));
     }
     Entity entity = dice == 0 ? entities.getLast() : entities.get(random.nextInt(entities.size()));
     switch (dice) {
       case 0, 1, 2 -> {
         views.remove(watchers.get(entity));
-        Watcher watcher = new Watcher(++lastId, random.nextBoolean());
+        Watcher watcher = new Watcher(entity, ++lastId, 1, random.nextBoolean());
         watchers.put(entity, watcher);
         views.put(watcher, new HashMap<>());
-        world.watch(entity, watcher);
+        world.watch(watcher);
       }
       case 3 -> {
         views.remove(watchers.remove(entity));
@@ -127,6 +172,11 @@ class InterestTest {
         entities.stream()
             .filter(other -> areInNearCells(here, other.walk().positionAt(now)))
             .collect(Collectors.toSet());
+    if (cap > 0 && expected.size() > cap) {
+      assertThat(view.keySet()).isSubsetOf(expected).contains(self).hasSizeBetween(cap, cap + 1);
+      view.forEach((entity, walk) -> assertThat(walk).isSameAs(entity.walk()));
+      return;
+    }
     assertThat(view.keySet()).isEqualTo(expected);
     for (Entity other : entities) {
       Point there = other.walk().positionAt(now);

@@ -1,28 +1,38 @@
 package dev.shardway.internal.realm;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.connection.ClientConnection;
 import dev.shardway.internal.connection.Phase;
 import dev.shardway.internal.net.Frame;
 import dev.shardway.internal.node.Errands;
 import dev.shardway.internal.wire.MessageType;
+import dev.shardway.proto.C2R_Hello;
 import dev.shardway.proto.C2R_Login;
+import dev.shardway.proto.C2R_Register;
+import dev.shardway.proto.ErrorCode;
 
-/** A Realm's only phase. It takes one login at a time, until the connection's deadline. */
+/** A Realm's only phase. It takes one request at a time, until the connection's deadline. */
 record AwaitingLogin(ClientConnection client, Logins logins, Errands errands) implements Phase {
   @Override
   public boolean receive(MessageType type, Frame frame, int rpcId)
       throws InvalidProtocolBufferException {
-    if (!(type.parse(frame.body(), frame.length()) instanceof C2R_Login login)) {
-      return false;
-    }
+    Message request = type.parse(frame.body(), frame.length());
     client.enter(BUSY);
-    errands.run(
-        () -> logins.logIn(login.getAccount(), login.getPassword()),
+    errands.<Message>run(
+        () ->
+            switch (request) {
+              case C2R_Hello _ -> logins.hello();
+              case C2R_Register register -> logins.register(register);
+              case C2R_Login login -> logins.logIn(login);
+              default ->
+                  throw new Refusal(ErrorCode.BAD_REQUEST, "the Realm has no use for " + type);
+            },
         client.loop(),
-        ticket -> {
+        reply -> {
           client.enter(this);
-          client.reply(ticket, rpcId);
+          client.reply(reply, rpcId);
         },
         refusal -> {
           client.enter(this);

@@ -6,6 +6,7 @@ import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.actor.Outcome;
 import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.cluster.Member;
+import dev.shardway.internal.config.Admission;
 import dev.shardway.internal.config.Role;
 import dev.shardway.internal.node.Balancer;
 import dev.shardway.internal.node.Node;
@@ -15,8 +16,13 @@ import dev.shardway.internal.records.AccountRecord;
 import dev.shardway.internal.records.Names;
 import dev.shardway.internal.records.UnitId;
 import dev.shardway.internal.store.Write;
+import dev.shardway.internal.wire.MessageType;
+import dev.shardway.proto.C2R_Login;
+import dev.shardway.proto.C2R_Register;
 import dev.shardway.proto.ErrorCode;
+import dev.shardway.proto.R2C_Hello;
 import dev.shardway.proto.R2C_Login;
+import dev.shardway.proto.R2C_Register;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Optional;
@@ -30,20 +36,46 @@ final class Logins {
 
   private final Node node;
   private final Passwords passwords;
+  private final Admission admission;
   private final Balancer gates;
 
   Logins(Node node, Passwords passwords) {
     this.node = node;
     this.passwords = passwords;
+    admission = node.config().admission();
     gates = new Balancer(node, Role.GATE, Member::players);
   }
 
-  R2C_Login logIn(String name, String password) {
+  R2C_Hello hello() {
+    return R2C_Hello.newBuilder()
+        .setOldestLevel(admission.oldestLevel())
+        .setNewestLevel(MessageType.NEWEST_LEVEL)
+        .setPatchUrl(admission.patchUrl())
+        .setOldestRelease(admission.oldestRelease())
+        .build();
+  }
+
+  R2C_Register register(C2R_Register request) {
+    if (!admission.registration()) {
+      throw new Refusal(ErrorCode.NOT_ALLOWED, "this cluster takes no registrations");
+    }
+    checkForm(request.getAccount(), request.getPassword());
+    if (find(request.getAccount()).isPresent()
+        || !create(request.getAccount(), request.getPassword())) {
+      throw new Refusal(ErrorCode.NAME_TAKEN, "an account has that name");
+    }
+    return R2C_Register.getDefaultInstance();
+  }
+
+  R2C_Login logIn(C2R_Login login) {
+    String name = login.getAccount();
+    String password = login.getPassword();
+    checkClient(Integer.toUnsignedLong(login.getLevel()), login.getRelease());
     checkForm(name, password);
     Optional<AccountRecord> account = find(name);
     if (account.isEmpty() && node.config().passwords().createAccountsAtLogin()) {
       if (create(name, password)) {
-        return ticketFor(name);
+        return ticketFor(login);
       }
       account = find(name);
     }
@@ -51,9 +83,26 @@ final class Logins {
       // Takes as long as a wrong password, so that the delay tells nobody which accounts exist.
       passwords.hash(password);
     } else if (passwords.matches(password, account.get().passwordHash())) {
-      return ticketFor(name);
+      return ticketFor(login);
     }
     throw new Refusal(ErrorCode.WRONG_PASSWORD, "wrong account or password");
+  }
+
+  private void checkClient(long level, long release) {
+    if (level > MessageType.NEWEST_LEVEL) {
+      throw new Refusal(
+          ErrorCode.CLIENT_TOO_NEW,
+          "the server speaks protocol levels up to " + MessageType.NEWEST_LEVEL);
+    }
+    if (level < admission.oldestLevel()) {
+      throw new Refusal(
+          ErrorCode.CLIENT_TOO_OLD, "the server needs protocol level " + admission.oldestLevel());
+    }
+    if (level > 0 && release < admission.oldestRelease()) {
+      throw new Refusal(
+          ErrorCode.ASSETS_TOO_OLD,
+          "the server needs asset release " + admission.oldestRelease() + " or later");
+    }
   }
 
   private static void checkForm(String name, String password) {
@@ -83,8 +132,12 @@ final class Logins {
         node.store().write(new Write.Insert(AccountRecord.create(id, name, hash).document())));
   }
 
-  private R2C_Login ticketFor(String name) {
-    R2G_GetLoginKey request = R2G_GetLoginKey.newBuilder().setAccount(name).build();
+  private R2C_Login ticketFor(C2R_Login login) {
+    R2G_GetLoginKey request =
+        R2G_GetLoginKey.newBuilder()
+            .setAccount(login.getAccount())
+            .setLevel(login.getLevel())
+            .build();
     for (Set<Integer> tried = new HashSet<>(); ; ) {
       InstanceId gate =
           gates

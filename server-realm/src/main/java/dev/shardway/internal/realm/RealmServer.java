@@ -5,6 +5,7 @@ import dev.shardway.internal.config.ProcessConfig;
 import dev.shardway.internal.connection.ClientConnection;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.node.Server;
+import dev.shardway.internal.wire.MessageType;
 import dev.shardway.proto.Recipient;
 
 /** A Realm process. */
@@ -19,6 +20,7 @@ public final class RealmServer implements Server {
     node.listenForClients(
         (loop, channel) -> {
           var client = new ClientConnection(loop, channel, Recipient.REALM, node.config().limits());
+          client.speak(MessageType.NEWEST_LEVEL);
           client.enter(new AwaitingLogin(client, logins, node.errands()));
         });
     node.serve(() -> 0);

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** Answers queries on one mesh. It reuses its working memory, so it is not thread-safe. */
 public final class Pathfinder {
@@ -60,17 +61,43 @@ public final class Pathfinder {
     return Optional.ofNullable(locator.locate(point, Locator.ANY_ISLAND)).map(Spot::point);
   }
 
+  /** As {@link #find}, if the way is straight. That costs far less than a search. */
+  public Optional<Route> findStraight(Point from, Point to) {
+    Spot start = locator.locate(from, Locator.ANY_ISLAND);
+    Spot goal = locator.locate(to, Locator.ANY_ISLAND);
+    if (start == null || goal == null) {
+      return Optional.of(Route.NONE);
+    }
+    return Optional.ofNullable(straight(start, goal, Status.COMPLETE));
+  }
+
+  /** As {@link #nearest}, among the points that can be walked to from {@code from}. */
+  public Optional<Point> nearestReachable(Point from, Point point) {
+    return Optional.ofNullable(locator.locate(from, Locator.ANY_ISLAND))
+        .map(start -> locator.locate(point, graph.islandOf(start.polygon())))
+        .map(Spot::point);
+  }
+
   /** A point drawn evenly from the largest connected part of the mesh, so never from a roof. */
   public Point randomPoint(RandomGenerator random) {
     return scatter.next(random);
   }
 
-  private Route route(Spot start, Spot goal, Status onArrival) {
-    List<Point> points = new ArrayList<>(List.of(start.point()));
-    if (ray.cast(start, goal, corridor)) {
-      follow(new Leg(start, goal, corridor), points);
-      return new Route(onArrival, points);
+  private @Nullable Route straight(Spot start, Spot goal, Status onArrival) {
+    if (!ray.cast(start, goal, corridor)) {
+      return null;
     }
+    List<Point> points = new ArrayList<>(List.of(start.point()));
+    follow(new Leg(start, goal, corridor), points);
+    return new Route(onArrival, points);
+  }
+
+  private Route route(Spot start, Spot goal, Status onArrival) {
+    Route straight = straight(start, goal, onArrival);
+    if (straight != null) {
+      return straight;
+    }
+    List<Point> points = new ArrayList<>(List.of(start.point()));
     Spot end = search.run(start, goal, corridor);
     legs(start, end).forEach(leg -> follow(leg, points));
     return new Route(end.polygon() == goal.polygon() ? onArrival : Status.PARTIAL, points);

@@ -9,6 +9,11 @@ public record Point(float x, float y, float z) {
     return (float) Math.sqrt(dx * dx + dy * dy + dz * dz);
   }
 
+  /** The distance as seen from above. */
+  public float groundDistance(Point other) {
+    return distance(new Point(other.x, y, other.z));
+  }
+
   public boolean isFinite() {
     return Float.isFinite(x) && Float.isFinite(y) && Float.isFinite(z);
   }

@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 public final class ClientConnection {
   private static final byte[] EMPTY = {};
 
+  /** A long message counts as several, or a few clients could fill the link that all share. */
+  private static final int BYTES_PER_MESSAGE = 1024;
+
   private final ActorLoop loop;
   private final Channel channel;
   private final Recipient port;
@@ -38,6 +41,7 @@ public final class ClientConnection {
   private @Nullable Future<?> loginDeadline;
   private @Nullable ByteBuf unsent;
   private Phase phase = Phase.BUSY;
+  private int level;
   private boolean closed;
 
   public ClientConnection(ActorLoop loop, Channel channel, Recipient port, Limits limits) {
@@ -57,6 +61,15 @@ public final class ClientConnection {
 
   public ActorLoop loop() {
     return loop;
+  }
+
+  public int level() {
+    return level;
+  }
+
+  /** Admits the messages of this protocol level. */
+  public void speak(int level) {
+    this.level = level;
   }
 
   public void enter(Phase next) {
@@ -187,7 +200,8 @@ public final class ClientConnection {
   }
 
   private boolean takes(MessageType type) {
-    return type.isFor(port) || (port == Recipient.GATE && type.isFor(Recipient.UNIT));
+    return type.level() <= level
+        && (type.isFor(port) || (port == Recipient.GATE && type.isFor(Recipient.UNIT)));
   }
 
   private final class Reader extends ChannelInboundHandlerAdapter implements FrameDecoder.Sink {
@@ -198,7 +212,8 @@ public final class ClientConnection {
       }
       MessageType type = OpcodeTable.CLIENT.find(frame.opcode());
       long rpcId = frame.rpcId();
-      if (!budget.tryTake(loop.now())) {
+      if (!budget.tryTake(1 + frame.length() / BYTES_PER_MESSAGE, loop.now())
+          && !loop.hasJustStalled()) {
         expel(Offence.FLOOD);
       } else if (type == null || !takes(type)) {
         expel(Offence.UNKNOWN_OPCODE);

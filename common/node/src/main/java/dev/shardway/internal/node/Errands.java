@@ -19,6 +19,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -73,9 +74,14 @@ public final class Errands {
   /** Blocks until the request has ended. */
   public <R extends Message> Outcome<R> call(
       Destination to, Message request, Class<R> reply, Duration timeout) {
+    return await(ask(to, request, reply, timeout));
+  }
+
+  public <R extends Message> CompletableFuture<Outcome<R>> ask(
+      Destination to, Message request, Class<R> reply, Duration timeout) {
     CompletableFuture<Outcome<R>> outcome = new CompletableFuture<>();
     sender.strand().execute(() -> sender.ask(to, request, reply, timeout, outcome::complete));
-    return await(outcome);
+    return outcome;
   }
 
   public void tell(Destination to, Message message) {
@@ -113,6 +119,12 @@ public final class Errands {
       Thread.currentThread().interrupt();
       throw stopping();
     }
+  }
+
+  public static void sleep(Duration duration) {
+    await(
+        new CompletableFuture<Boolean>()
+            .completeOnTimeout(true, duration.toNanos(), TimeUnit.NANOSECONDS));
   }
 
   void close() {

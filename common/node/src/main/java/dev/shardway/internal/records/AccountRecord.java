@@ -2,12 +2,16 @@ package dev.shardway.internal.records;
 
 import dev.shardway.internal.store.Document;
 import dev.shardway.internal.store.Key;
+import dev.shardway.internal.store.Write;
+import dev.shardway.proto.CharacterSummary;
 import java.util.List;
 import java.util.Optional;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
+import org.bson.BsonInt32;
 import org.bson.BsonInt64;
 import org.bson.BsonString;
+import org.bson.BsonValue;
 
 /** An account. Its owner is the session that logged in last, and its epoch counts logins. */
 public record AccountRecord(Document document) {
@@ -35,21 +39,45 @@ public record AccountRecord(Document document) {
     return document.body().getString("password").getValue();
   }
 
-  public List<UnitId> characters() {
+  public List<CharacterSummary> characters() {
     return document.body().getArray(CHARACTERS).stream()
-        .map(id -> new UnitId(id.asNumber().longValue()))
+        .map(BsonValue::asDocument)
+        .map(
+            each ->
+                CharacterSummary.newBuilder()
+                    .setId(each.getNumber("id").longValue())
+                    .setName(each.getString("name").getValue())
+                    .setClassId(each.getNumber("class").intValue())
+                    .build())
         .toList();
   }
 
+  /** The one that was played last, which alone can still be in the world. */
   public Optional<UnitId> lastCharacter() {
     return Optional.ofNullable(document.body().get(LAST_CHARACTER))
         .map(id -> new UnitId(id.asNumber().longValue()));
   }
 
-  /** The body with one more character, which counts as the last one played. */
-  public BsonDocument adding(UnitId character) {
+  public Write.Update adding(CharacterSummary character) {
     BsonDocument body = document.body().clone();
-    body.getArray(CHARACTERS).add(new BsonInt64(character.value()));
-    return body.append(LAST_CHARACTER, new BsonInt64(character.value()));
+    body.getArray(CHARACTERS)
+        .add(
+            new BsonDocument("id", new BsonInt64(character.getId()))
+                .append("name", new BsonString(character.getName()))
+                .append("class", new BsonInt32(character.getClassId())));
+    return document.save(body);
+  }
+
+  public Write.Update removing(UnitId character) {
+    BsonDocument body = document.body().clone();
+    body.getArray(CHARACTERS)
+        .removeIf(each -> each.asDocument().getNumber("id").longValue() == character.value());
+    body.remove(LAST_CHARACTER, new BsonInt64(character.value()));
+    return document.save(body);
+  }
+
+  public Write.Update playing(UnitId character) {
+    return document.save(
+        document.body().clone().append(LAST_CHARACTER, new BsonInt64(character.value())));
   }
 }

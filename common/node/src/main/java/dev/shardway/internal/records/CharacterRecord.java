@@ -2,39 +2,58 @@ package dev.shardway.internal.records;
 
 import dev.shardway.internal.store.Document;
 import dev.shardway.internal.store.Key;
+import dev.shardway.internal.store.Write;
+import dev.shardway.proto.CharacterSummary;
 import java.util.List;
-import org.bson.BsonArray;
 import org.bson.BsonDocument;
-import org.bson.BsonDouble;
+import org.bson.BsonInt32;
 import org.bson.BsonInt64;
 import org.bson.BsonString;
 
 /** A character. Its owner is the scene that it is in, or nobody. */
 public record CharacterRecord(Document document) {
-  private static final String MAP = "map";
-  private static final String POSITION = "position";
+  private static final String PLACE = "place";
+  private static final String ENTRANCE = "entrance";
   private static final String COMPONENTS = "components";
 
   public static Key key(UnitId id) {
     return new Key("characters", id.toString());
   }
 
-  /** It has no position yet, and so appears at the map's spawn point. */
-  public static CharacterRecord create(UnitId id, long account, String map) {
+  /** The document that keeps a name unique. */
+  public static Key nameKey(String name) {
+    return new Key("names", Names.fold(name));
+  }
+
+  /** The character and its name, to be written together. */
+  public static List<Write> create(CharacterSummary character, long account, Place start) {
     BsonDocument body =
-        new BsonDocument("account", new BsonInt64(account)).append(MAP, new BsonString(map));
-    return new CharacterRecord(Document.create(key(id), body));
+        new BsonDocument("account", new BsonInt64(account))
+            .append("name", new BsonString(character.getName()))
+            .append("class", new BsonInt32(character.getClassId()))
+            .append(PLACE, start.toStored());
+    BsonDocument name = new BsonDocument("character", new BsonInt64(character.getId()));
+    return List.of(
+        new Write.Insert(Document.create(key(new UnitId(character.getId())), body)),
+        new Write.Insert(Document.create(nameKey(character.getName()), name)));
   }
 
-  public String map() {
-    return document.body().getString(MAP).getValue();
+  public String name() {
+    return document.body().getString("name").getValue();
   }
 
-  /** Either x, y and z, or empty. */
-  public List<Float> position() {
-    return document.body().getArray(POSITION, new BsonArray()).stream()
-        .map(axis -> (float) axis.asNumber().doubleValue())
-        .toList();
+  public int classId() {
+    return document.body().getNumber("class").intValue();
+  }
+
+  public Place place() {
+    return Place.fromStored(document.body().getDocument(PLACE));
+  }
+
+  /** Where it last was outside any instance. */
+  public Place outside() {
+    return Place.fromStored(
+        document.body().getDocument(place().scene().isInstance() ? ENTRANCE : PLACE));
   }
 
   public BsonDocument components() {
@@ -42,11 +61,13 @@ public record CharacterRecord(Document document) {
   }
 
   /** The body with a new state. */
-  public BsonDocument with(String map, List<Float> position, BsonDocument components) {
+  public BsonDocument with(Place place, Place outside, BsonDocument components) {
     BsonDocument body = new BsonDocument();
     body.putAll(document.body());
-    return body.append(MAP, new BsonString(map))
-        .append(POSITION, new BsonArray(position.stream().map(BsonDouble::new).toList()))
-        .append(COMPONENTS, components);
+    body.remove(ENTRANCE);
+    if (place.scene().isInstance()) {
+      body.append(ENTRANCE, outside.toStored());
+    }
+    return body.append(PLACE, place.toStored()).append(COMPONENTS, components);
   }
 }

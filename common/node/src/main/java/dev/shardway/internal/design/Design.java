@@ -1,0 +1,164 @@
+package dev.shardway.internal.design;
+
+import dev.shardway.internal.config.ClusterConfig;
+import dev.shardway.internal.config.MapConfig;
+import dev.shardway.internal.records.Place;
+import dev.shardway.internal.records.SceneKey;
+import dev.shardway.internal.tables.Rows;
+import dev.shardway.internal.tables.Source;
+import dev.shardway.internal.tables.Table;
+import dev.shardway.internal.tables.Tables;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A world as its tables describe it. Every reference in it leads to a row.
+ *
+ * @param maps new characters start in the first
+ * @param classes level 0 characters are of the first
+ * @param folder where relative paths start
+ */
+public record Design(
+    List<MapRow> maps,
+    List<SpawnPoint> spawnPoints,
+    List<ClassRow> classes,
+    List<MonsterRow> monsters,
+    List<SpawnRule> spawnRules,
+    List<TeleporterRow> teleporters,
+    Path folder) {
+  private static final String DEMO = "dev/shardway/internal/design/demo";
+  private static final Logger LOG = LoggerFactory.getLogger(Design.class);
+
+  private static final Table<SpawnPoint> SPAWN_POINTS =
+      Table.of("spawn_points", SpawnPoint.class).references("map", Table.of("maps", MapRow.class));
+  private static final Table<MapRow> MAPS =
+      Table.of("maps", MapRow.class).references("spawn", SPAWN_POINTS);
+  private static final Table<ClassRow> CLASSES = Table.of("classes", ClassRow.class);
+  private static final Table<MonsterRow> MONSTERS = Table.of("monsters", MonsterRow.class);
+  private static final Table<SpawnRule> SPAWN_RULES =
+      Table.of("spawn_rules", SpawnRule.class)
+          .references("point", SPAWN_POINTS)
+          .references("monster", MONSTERS);
+  private static final Table<TeleporterRow> TELEPORTERS =
+      Table.of("teleporters", TeleporterRow.class)
+          .references("at", SPAWN_POINTS)
+          .references("to", SPAWN_POINTS);
+  private static final List<Table<?>> ALL =
+      List.of(MAPS, SPAWN_POINTS, CLASSES, MONSTERS, SPAWN_RULES, TELEPORTERS);
+
+  /** Throws an exception that names the file, sheet and cell of each mistake. */
+  public static Design load(ClusterConfig config) {
+    Path folder = config.tables();
+    Tables tables =
+        Tables.load(List.of(folder == null ? Source.classpath(DEMO) : Source.folder(folder)), ALL);
+    tables.notes().forEach(note -> LOG.info("{}", note));
+    if (!config.maps().isEmpty()) {
+      return bare(config.maps(), tables.get(CLASSES));
+    }
+    for (Rows<?> rows : List.of(tables.get(MAPS), tables.get(CLASSES))) {
+      if (rows.isEmpty()) {
+        throw rows.mistake("it needs at least one row");
+      }
+    }
+    for (MapRow map : tables.get(MAPS)) {
+      if (tables.get(SPAWN_POINTS).require(map.spawn()).map() != map.id()) {
+        throw tables.get(MAPS).mistake(map, "spawn", "that spawn point is on another map");
+      }
+    }
+    return new Design(
+        tables.get(MAPS),
+        tables.get(SPAWN_POINTS),
+        tables.get(CLASSES),
+        tables.get(MONSTERS),
+        tables.get(SPAWN_RULES),
+        tables.get(TELEPORTERS),
+        folder == null ? Path.of("") : folder);
+  }
+
+  /**
+   * Writes the demo's tables into a folder that holds none of their names, and returns the files.
+   */
+  public static List<Path> copyDemoTo(Path folder) throws IOException {
+    List<Path> files = ALL.stream().map(table -> folder.resolve(table.name() + ".csv")).toList();
+    for (Path file : files) {
+      if (Files.exists(file)) {
+        throw new IllegalArgumentException(file + " exists already; nothing was written");
+      }
+    }
+    Files.createDirectories(folder);
+    for (Path file : files) {
+      try (InputStream table =
+          Design.class.getResourceAsStream("/" + DEMO + "/" + file.getFileName())) {
+        Files.copy(Objects.requireNonNull(table), file);
+      }
+    }
+    return files;
+  }
+
+  public Optional<MapRow> map(int id) {
+    return find(maps, id, MapRow::id);
+  }
+
+  public Optional<SpawnPoint> spawnPoint(int id) {
+    return find(spawnPoints, id, SpawnPoint::id);
+  }
+
+  public Optional<ClassRow> characterClass(int id) {
+    return find(classes, id, ClassRow::id);
+  }
+
+  public Optional<MonsterRow> monster(int id) {
+    return find(monsters, id, MonsterRow::id);
+  }
+
+  public Optional<TeleporterRow> teleporter(int id) {
+    return find(teleporters, id, TeleporterRow::id);
+  }
+
+  /** Where new characters appear, and those whose map is gone. */
+  public Place start() {
+    return Place.atSpawn(SceneKey.line(maps.getFirst().id(), 0), 0);
+  }
+
+  /** For a mistake that shows only once a navmesh is loaded. It names the cell, if there is one. */
+  public static <R extends Record> RuntimeException mistake(
+      List<R> table, R row, String column, String problem) {
+    return table instanceof Rows<R> rows
+        ? rows.mistake(row, column, problem)
+        : new IllegalArgumentException(problem);
+  }
+
+  private static <R extends Record> Optional<R> find(List<R> table, int id, ToIntFunction<R> idOf) {
+    return table instanceof Rows<R> rows
+        ? rows.find(id)
+        : table.stream().filter(row -> idOf.applyAsInt(row) == id).findFirst();
+  }
+
+  /**
+   * The id follows from the name, so that saved characters keep their map when the list changes.
+   */
+  private static Design bare(List<MapConfig> listed, List<ClassRow> classes) {
+    List<MapRow> maps = new ArrayList<>();
+    List<SpawnPoint> points = new ArrayList<>();
+    for (MapConfig map : listed) {
+      int id = map.name().hashCode();
+      if (maps.stream().anyMatch(other -> other.id() == id)) {
+        throw new IllegalArgumentException(
+            "the map " + map.name() + " needs another name: its id is taken");
+      }
+      List<Float> at = map.spawn();
+      points.add(new SpawnPoint(points.size() + 1, id, at.get(0), at.get(1), at.get(2), 0));
+      maps.add(new MapRow(id, map.name(), map.navmesh(), points.size()));
+    }
+    return new Design(maps, points, classes, List.of(), List.of(), List.of(), Path.of(""));
+  }
+}

@@ -1,0 +1,5 @@
+/** The built-in design tables, as records. Immutable. */
+@NullMarked
+package dev.shardway.internal.design;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,160 @@
+package dev.shardway.internal.gate;
+
+import static dev.shardway.internal.node.Errands.await;
+
+import dev.shardway.internal.actor.Refusal;
+import dev.shardway.internal.design.Design;
+import dev.shardway.internal.node.Node;
+import dev.shardway.internal.records.AccountRecord;
+import dev.shardway.internal.records.CharacterRecord;
+import dev.shardway.internal.records.Names;
+import dev.shardway.internal.records.UnitId;
+import dev.shardway.internal.store.Write;
+import dev.shardway.proto.C2G_CreateCharacter;
+import dev.shardway.proto.CharacterSummary;
+import dev.shardway.proto.ClassInfo;
+import dev.shardway.proto.ErrorCode;
+import dev.shardway.proto.G2C_CreateCharacter;
+import dev.shardway.proto.G2C_DeleteCharacter;
+import dev.shardway.proto.G2C_ListCharacters;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongFunction;
+import java.util.regex.Pattern;
+
+/**
+ * An account's list of characters. Each change is one atomic write, filtered on the account as it
+ * was read, and is worked out again if that fails. Every method blocks.
+ */
+final class Characters {
+  private static final int MIN_NAME = 2;
+  private static final int MAX_NAME = 20;
+  private static final Pattern NAME =
+      Pattern.compile("[\\p{L}\\p{Nd}](?:\\p{M}|[ _'-]?[\\p{L}\\p{Nd}])*");
+
+  private final Node node;
+  private final Design design;
+  private final Reception reception;
+  private final int slots;
+
+  Characters(Node node, Design design, Reception reception) {
+    this.node = node;
+    this.design = design;
+    this.reception = reception;
+    slots = node.config().admission().characterSlots();
+  }
+
+  G2C_ListCharacters list(Login login) {
+    var list =
+        G2C_ListCharacters.newBuilder().addAllCharacters(reception.current(login).characters());
+    design
+        .classes()
+        .forEach(
+            row -> list.addClasses(ClassInfo.newBuilder().setId(row.id()).setName(row.name())));
+    return list.setSlots(slots).build();
+  }
+
+  G2C_CreateCharacter create(Login login, C2G_CreateCharacter request) {
+    String name = checked(request.getName());
+    if (design.characterClass(request.getClassId()).isEmpty()) {
+      throw new Refusal(ErrorCode.NO_SUCH_CLASS, "there is no class " + request.getClassId());
+    }
+    var character = CharacterSummary.newBuilder().setName(name).setClassId(request.getClassId());
+    return G2C_CreateCharacter.newBuilder()
+        .setCharacter(add(login, id -> character.setId(id).build()))
+        .build();
+  }
+
+  G2C_DeleteCharacter delete(Login login, UnitId id) {
+    while (true) {
+      AccountRecord account = holding(login, id);
+      CharacterRecord character = reception.dismiss(login, id);
+      List<Write> writes =
+          new ArrayList<>(List.of(account.removing(id), new Write.Delete(character.document())));
+      await(node.store().read(CharacterRecord.nameKey(character.name())))
+          .ifPresent(name -> writes.add(new Write.Delete(name)));
+      if (await(node.store().commit(writes))) {
+        return G2C_DeleteCharacter.getDefaultInstance();
+      }
+    }
+  }
+
+  /** Makes this the account's one character in the world. */
+  UnitId choose(Login login, UnitId id) {
+    while (true) {
+      AccountRecord account = holding(login, id);
+      if (account.lastCharacter().equals(Optional.of(id))) {
+        return id;
+      }
+      account.lastCharacter().ifPresent(former -> reception.dismiss(login, former));
+      if (await(node.store().write(account.playing(id)))) {
+        return id;
+      }
+    }
+  }
+
+  /** For a client that cannot choose: the character played last, or the first, or a new one. */
+  UnitId chooseUsual(Login login) {
+    AccountRecord account = reception.current(login);
+    if (account.lastCharacter().isPresent()) {
+      return account.lastCharacter().get();
+    }
+    // No chosen name has a number sign, so this one is free.
+    var unnamed = CharacterSummary.newBuilder().setClassId(design.classes().getFirst().id());
+    CharacterSummary first =
+        account.characters().stream()
+            .findFirst()
+            .orElseGet(() -> add(login, id -> unnamed.setId(id).setName("Player#" + id).build()));
+    return choose(login, new UnitId(first.getId()));
+  }
+
+  private CharacterSummary add(Login login, LongFunction<CharacterSummary> withId) {
+    CharacterSummary character = withId.apply(await(node.store().next(UnitId.COUNTER)));
+    while (true) {
+      AccountRecord account = reception.current(login);
+      if (account.characters().contains(character)) {
+        return character;
+      }
+      if (account.characters().size() >= slots) {
+        throw new Refusal(
+            ErrorCode.NO_FREE_SLOT, "an account has at most " + slots + " characters");
+      }
+      if (await(node.store().read(CharacterRecord.nameKey(character.getName()))).isPresent()) {
+        throw new Refusal(ErrorCode.NAME_TAKEN, "a character has that name");
+      }
+      List<Write> writes =
+          new ArrayList<>(CharacterRecord.create(character, account.id(), design.start()));
+      writes.add(account.adding(character));
+      if (await(node.store().commit(writes))) {
+        return character;
+      }
+    }
+  }
+
+  private AccountRecord holding(Login login, UnitId id) {
+    AccountRecord account = reception.current(login);
+    if (account.characters().stream().noneMatch(character -> character.getId() == id.value())) {
+      throw new Refusal(ErrorCode.NO_SUCH_CHARACTER, "the account has no character " + id);
+    }
+    return account;
+  }
+
+  private static String checked(String wanted) {
+    // Cut first, since normalizing a long run of marks takes quadratic time.
+    String name =
+        Normalizer.normalize(
+            wanted.substring(0, Math.min(wanted.length(), 10 * MAX_NAME)), Normalizer.Form.NFC);
+    String folded = Names.fold(name);
+    if (name.codePointCount(0, name.length()) > MAX_NAME
+        || folded.codePointCount(0, folded.length()) < MIN_NAME
+        || !NAME.matcher(name).matches()) {
+      throw new Refusal(
+          ErrorCode.BAD_REQUEST,
+          "a name has %d to %d letters or digits, with single spaces, -, _ or ' between them"
+              .formatted(MIN_NAME, MAX_NAME));
+    }
+    return name;
+  }
+}

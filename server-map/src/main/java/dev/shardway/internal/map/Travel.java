@@ -1,0 +1,119 @@
+package dev.shardway.internal.map;
+
+import dev.shardway.internal.actor.Refusal;
+import dev.shardway.internal.design.Design;
+import dev.shardway.internal.design.MapRow;
+import dev.shardway.internal.design.TeleporterRow;
+import dev.shardway.internal.node.Scenes;
+import dev.shardway.internal.records.Place;
+import dev.shardway.internal.records.SceneKey;
+import dev.shardway.internal.records.UnitId;
+import dev.shardway.proto.Actor_TransferRequest;
+import dev.shardway.proto.Actor_TransferResponse;
+import dev.shardway.proto.C2M_SwitchLine;
+import dev.shardway.proto.C2M_Teleport;
+import dev.shardway.proto.ErrorCode;
+import dev.shardway.proto.LineInfo;
+import dev.shardway.proto.M2C_ListLines;
+import dev.shardway.proto.M2C_SwitchLine;
+import dev.shardway.proto.M2C_Teleport;
+import java.util.List;
+import java.util.function.Function;
+
+/** A player's requests to go elsewhere. They wait. */
+final class Travel {
+  private static final int MAX_INSTANCE_KEY = 64;
+
+  private Travel() {}
+
+  static Actor_TransferResponse toMap(Unit unit, Actor_TransferRequest request) {
+    List<MapRow> maps = unit.scene.process.design().maps();
+    if (!unit.scene.settings.freeTransfer()) {
+      throw new Refusal(ErrorCode.NOT_ALLOWED, "this cluster allows no free transfer");
+    }
+    if (request.getMapIndex() < 0 || request.getMapIndex() >= maps.size()) {
+      throw new Refusal(ErrorCode.NO_SUCH_MAP, "the maps are 0 to " + (maps.size() - 1));
+    }
+    go(unit, SceneKey.line(maps.get(request.getMapIndex()).id(), 0), 0);
+    return Actor_TransferResponse.getDefaultInstance();
+  }
+
+  static M2C_Teleport teleport(Unit unit, C2M_Teleport request) {
+    Design design = unit.scene.process.design();
+    Terrain terrain = unit.scene.terrain;
+    TeleporterRow teleporter =
+        design
+            .teleporter(request.getTeleporterId())
+            .filter(row -> terrain.spots().containsKey(row.at()))
+            .orElseThrow(
+                () -> new Refusal(ErrorCode.NO_SUCH_ENTITY, "this map has no such teleporter"));
+    if (unit.avatar().position().distance(terrain.spot(teleporter.at()).centre())
+        > teleporter.range()) {
+      throw new Refusal(ErrorCode.OUT_OF_RANGE, "the teleporter is too far away");
+    }
+    int map = design.spawnPoint(teleporter.to()).orElseThrow().map();
+    go(
+        unit,
+        teleporter.instance()
+            ? SceneKey.instance(map, instanceKey(unit, request))
+            : SceneKey.line(map, 0),
+        teleporter.to());
+    return M2C_Teleport.getDefaultInstance();
+  }
+
+  static M2C_SwitchLine switchLine(Unit unit, C2M_SwitchLine request) {
+    SceneKey here = unit.scene.key;
+    SceneKey there = SceneKey.line(here.map(), request.getLine());
+    if (here.isInstance()) {
+      throw new Refusal(ErrorCode.NOT_ALLOWED, "an instance has no lines");
+    }
+    if (!there.equals(here)) {
+      Scenes.Seat seat = errand(unit, scenes -> scenes.admitToOpenLine(there, unit.unitId()));
+      Transfers.transfer(unit, seat, unit.avatar().place().in(there));
+    }
+    return M2C_SwitchLine.getDefaultInstance();
+  }
+
+  static M2C_ListLines listLines(Unit unit) {
+    int map = unit.scene.key.map();
+    int capacity = unit.scene.settings.lineCapacity();
+    M2C_ListLines.Builder list = M2C_ListLines.newBuilder();
+    errand(unit, scenes -> scenes.countLines(map))
+        .forEach(
+            (line, players) ->
+                list.addLines(
+                    LineInfo.newBuilder().setLine(line).setPlayers(players).setCapacity(capacity)));
+    return list.build();
+  }
+
+  private static void go(Unit unit, SceneKey to, int spawnPoint) {
+    SceneKey here = unit.scene.key;
+    if (to.map() == here.map() && to.instance().equals(here.instance())) {
+      unit.avatar().control.put(unit.scene.scatter(spawnPoint));
+      return;
+    }
+    UnitId id = unit.unitId();
+    Scenes.Seat seat =
+        errand(
+            unit,
+            scenes ->
+                to.isInstance() ? scenes.admitToInstance(to, id) : scenes.admitToAnyLine(to, id));
+    Transfers.transfer(unit, seat, Place.atSpawn(seat.key(), spawnPoint));
+  }
+
+  /** The prefixes keep a client from naming an instance that is not open to every key's holder. */
+  private static String instanceKey(Unit unit, C2M_Teleport request) {
+    String key = request.getInstanceKey();
+    if (key.length() > MAX_INSTANCE_KEY || key.chars().anyMatch(Character::isISOControl)) {
+      throw new Refusal(
+          ErrorCode.BAD_REQUEST,
+          "a key has up to " + MAX_INSTANCE_KEY + " characters, and no control character");
+    }
+    return key.isEmpty() ? "own:" + unit.unitId() : "shared:" + key;
+  }
+
+  private static <T> T errand(Unit unit, Function<Scenes, T> work) {
+    MapProcess process = unit.scene.process;
+    return unit.await(process.node().errands().run(() -> work.apply(process.scenes())));
+  }
+}

@@ -1,0 +1,4 @@
+package dev.shardway.internal.world;
+
+/** Names an entity within one scene, for clients. */
+public record EntityId(int value) {}
