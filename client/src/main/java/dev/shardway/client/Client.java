@@ -1,21 +1,39 @@
 package dev.shardway.client;
 
 import com.google.protobuf.Descriptors.FileDescriptor;
+import com.google.protobuf.Message;
+import dev.shardway.assets.AssetUpdater;
+import dev.shardway.assets.UpdateResult;
 import dev.shardway.internal.net.Incidents;
 import dev.shardway.internal.net.Transport;
+import dev.shardway.internal.wire.MessageType;
 import dev.shardway.internal.wire.OpcodeTable;
+import dev.shardway.proto.C2G_LoginGate;
+import dev.shardway.proto.C2R_Hello;
 import dev.shardway.proto.C2R_Login;
+import dev.shardway.proto.C2R_Register;
 import dev.shardway.proto.ErrorCode;
+import dev.shardway.proto.G2C_LoginGate;
 import dev.shardway.proto.Level0Proto;
+import dev.shardway.proto.Level1Proto;
+import dev.shardway.proto.R2C_Hello;
 import dev.shardway.proto.R2C_Login;
+import dev.shardway.proto.R2C_Register;
 import io.netty.channel.EventLoopGroup;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The way into one cluster. Any number of sessions share its threads.
@@ -32,15 +50,25 @@ public final class Client implements AutoCloseable {
   final EventLoopGroup loops;
   final OpcodeTable messages;
   final Duration timeout;
+  final int level;
   final Incidents incidents = new Incidents();
+  final Executor callbacks;
 
   private final ServerAddress realm;
+  private final @Nullable Assets assets;
+  private final long release;
   private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
+  private final Set<Thread> updates = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private Client(Builder builder) {
     realm = builder.realm;
     timeout = builder.timeout;
+    level = builder.level;
+    assets = builder.assets;
+    release = builder.release;
+    callbacks =
+        builder.executor == null ? Runnable::run : new Callbacks(builder.executor, incidents);
     messages = OpcodeTable.of(builder.files.toArray(FileDescriptor[]::new));
     loops = Transport.newGroup("shardway-client", builder.threads);
   }
@@ -54,6 +82,18 @@ public final class Client implements AutoCloseable {
     return new Builder(ServerAddress.parse("Realm", realm));
   }
 
+  /** Asks the Realm for its protocol levels, its patch address and the oldest asset release. */
+  public CompletableFuture<R2C_Hello> hello() {
+    return handOver(askRealm(C2R_Hello.getDefaultInstance(), R2C_Hello.class));
+  }
+
+  /** Makes an account. */
+  public CompletableFuture<@Nullable Void> register(String account, String password) {
+    var request = C2R_Register.newBuilder().setAccount(account).setPassword(password).build();
+    return this.<@Nullable Void>handOver(
+        askRealm(request, R2C_Register.class).<@Nullable Void>thenApply(_ -> null));
+  }
+
   public CompletableFuture<Session> login(String account, String password) {
     return login(account, password, new SessionListener() {});
   }
@@ -64,30 +104,57 @@ public final class Client implements AutoCloseable {
    */
   public CompletableFuture<Session> login(
       String account, String password, SessionListener listener) {
-    C2R_Login login = C2R_Login.newBuilder().setAccount(account).setPassword(password).build();
     CompletableFuture<Session> result = new CompletableFuture<>();
-    connect(realm)
-        .thenCompose(
-            toRealm ->
-                toRealm
-                    .request(login, R2C_Login.class, timeout, ticket -> ticket)
-                    .whenComplete((_, _) -> toRealm.close()))
-        .thenCompose(ticket -> enterGate(ticket, listener))
-        .whenComplete(
-            (session, error) -> {
-              if (error != null) {
-                result.completeExceptionally(error.getCause() == null ? error : error.getCause());
-              } else if (!result.complete(session)) {
-                session.close();
-              }
-            });
+    logIn(account, password, listener, result);
     return result;
   }
 
-  /** Closes every session. Unless a network thread calls it, it waits for their listeners. */
+  /**
+   * Updates the {@linkplain Builder#assets asset folder} from the Realm's patch address, then logs
+   * in. If the Realm names no address, it just logs in. Cancelling the future stops the update.
+   *
+   * @param goOn is told how the update ended, where listeners run. {@code UpdateResult::isCurrent}
+   *     insists on success. If it says no, the future fails with {@code ASSETS_TOO_OLD}.
+   * @throws IllegalStateException if the client has no asset folder
+   */
+  public CompletableFuture<Session> updateThenLogin(
+      String account, String password, SessionListener listener, Predicate<UpdateResult> goOn) {
+    Assets folder = assets;
+    if (folder == null) {
+      throw new IllegalStateException("an update needs the builder's assets(folder)");
+    }
+    CompletableFuture<Session> result = new CompletableFuture<>();
+    Thread update =
+        Thread.ofVirtual()
+            .unstarted(
+                () -> {
+                  try {
+                    update(folder, goOn);
+                    logIn(account, password, listener, result);
+                  } catch (InterruptedException _) {
+                    fail(
+                        result,
+                        new RequestException(
+                            ErrorCode.NOT_DELIVERED_VALUE, "the client is closed"));
+                  } catch (ExecutionException | RuntimeException e) {
+                    fail(result, e);
+                  }
+                });
+    updates.add(update);
+    result.whenComplete(
+        (_, _) -> {
+          updates.remove(update);
+          update.interrupt();
+        });
+    update.start();
+    return result;
+  }
+
+  /** Closes every session. Unless a network thread calls it, it waits for those threads. */
   @Override
   public void close() {
     if (!closed.getAndSet(true)) {
+      updates.forEach(Thread::interrupt);
       connections.forEach(Connection::close);
       // As a task, since a loop that is stopping closes its sockets ahead of queued writes.
       loops.forEach(loop -> loop.execute(() -> loop.shutdownGracefully(0, 5, TimeUnit.SECONDS)));
@@ -100,15 +167,112 @@ public final class Client implements AutoCloseable {
     loops.terminationFuture().awaitUninterruptibly();
   }
 
-  private CompletableFuture<Session> enterGate(R2C_Login ticket, SessionListener listener) {
-    ServerAddress gate;
+  /** A future that ends as this one does, but where callbacks run. */
+  <T extends @Nullable Object> CompletableFuture<T> handOver(CompletableFuture<T> outcome) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    outcome.whenComplete(
+        (value, error) -> {
+          if (error == null) {
+            callbacks.execute(() -> result.complete(value));
+          } else {
+            fail(result, error);
+          }
+        });
+    return result;
+  }
+
+  private void fail(CompletableFuture<?> result, Throwable error) {
+    boolean wrapped = error instanceof CompletionException || error instanceof ExecutionException;
+    Throwable cause = wrapped && error.getCause() != null ? error.getCause() : error;
+    callbacks.execute(() -> result.completeExceptionally(cause));
+  }
+
+  private void update(Assets folder, Predicate<UpdateResult> goOn)
+      throws InterruptedException, ExecutionException {
+    String address = askRealm(C2R_Hello.getDefaultInstance(), R2C_Hello.class).get().getPatchUrl();
+    if (address.isEmpty()) {
+      return;
+    }
+    UpdateResult outcome = folder.update(address);
+    if (!CompletableFuture.supplyAsync(() -> goOn.test(outcome), callbacks).get()) {
+      throw new RequestException(
+          ErrorCode.ASSETS_TOO_OLD_VALUE, "stopped after the update: " + outcome.message());
+    }
+  }
+
+  private void logIn(
+      String account,
+      String password,
+      SessionListener listener,
+      CompletableFuture<Session> result) {
+    var login = C2R_Login.newBuilder().setAccount(account).setPassword(password).setLevel(level);
+    CompletableFuture<Long> installed =
+        assets == null
+            ? CompletableFuture.completedFuture(release)
+            : CompletableFuture.supplyAsync(assets::release, Thread::startVirtualThread);
+    installed
+        .thenCompose(number -> askRealm(login.setRelease(number).build(), R2C_Login.class))
+        .thenCompose(
+            ticket ->
+                connect(gateOf(ticket))
+                    .thenAccept(gate -> enter(gate, ticket.getKey(), listener, result)))
+        .whenComplete(
+            (_, error) -> {
+              if (error != null) {
+                fail(result, error);
+              }
+            });
+  }
+
+  private void enter(
+      Connection gate, long key, SessionListener listener, CompletableFuture<Session> result) {
+    // A login that was cancelled must not replace the account's live one.
+    if (result.isDone()) {
+      gate.close();
+      return;
+    }
+    gate.request(
+        C2G_LoginGate.newBuilder().setKey(key).build(),
+        G2C_LoginGate.class,
+        timeout,
+        reply -> {
+          Session session = new Session(this, gate, reply.getPlayerId(), listener);
+          callbacks.execute(
+              () -> {
+                if (!result.complete(session)) {
+                  session.close();
+                }
+              });
+        },
+        failure -> {
+          gate.close();
+          fail(result, failure);
+        });
+  }
+
+  private <R extends Message> CompletableFuture<R> askRealm(Message request, Class<R> replyType) {
+    return connect(realm)
+        .thenCompose(
+            toRealm -> {
+              CompletableFuture<R> reply = new CompletableFuture<>();
+              try {
+                toRealm.request(
+                    request, replyType, timeout, reply::complete, reply::completeExceptionally);
+              } catch (IllegalArgumentException e) {
+                reply.completeExceptionally(
+                    new RequestException(
+                        ErrorCode.BAD_REQUEST_VALUE, String.valueOf(e.getMessage())));
+              }
+              return reply.whenComplete((_, _) -> toRealm.close());
+            });
+  }
+
+  private ServerAddress gateOf(R2C_Login ticket) {
     try {
-      gate = ServerAddress.parse("Gate", ticket.getAddress());
+      return ServerAddress.parse("Gate", ticket.getAddress());
     } catch (IllegalArgumentException e) {
       throw new RequestException(ErrorCode.CALL_FAILED_VALUE, e.getMessage() + ", from " + realm);
     }
-    return connect(gate)
-        .thenCompose(toGate -> new Session(this, toGate, listener).login(ticket.getKey()));
   }
 
   private CompletableFuture<Connection> connect(ServerAddress server) {
@@ -127,10 +291,15 @@ public final class Client implements AutoCloseable {
     private final Set<FileDescriptor> files = new LinkedHashSet<>();
     private Duration timeout = Duration.ofSeconds(15);
     private int threads = 1;
+    private int level = MessageType.NEWEST_LEVEL;
+    private @Nullable Executor executor;
+    private @Nullable Assets assets;
+    private long release;
 
     private Builder(ServerAddress realm) {
       this.realm = realm;
       files.add(Level0Proto.getDescriptor());
+      files.add(Level1Proto.getDescriptor());
     }
 
     /** The number of network threads; 1 by default. */
@@ -154,6 +323,46 @@ public final class Client implements AutoCloseable {
     /** Adds a game's own .proto file, so that its pushed messages reach listeners. */
     public Builder messages(FileDescriptor file) {
       files.add(file);
+      return this;
+    }
+
+    /** The protocol level to speak: 0, or by default 1. */
+    public Builder level(int level) {
+      if (level < 0 || level > MessageType.NEWEST_LEVEL) {
+        throw new IllegalArgumentException(
+            "the protocol level must be from 0 to " + MessageType.NEWEST_LEVEL + ", not " + level);
+      }
+      this.level = level;
+      return this;
+    }
+
+    /**
+     * Runs listeners, completes futures and changes views on this executor, in order and one at a
+     * time. A game loop passes {@code queue::add}, and runs what is in the queue each frame; it
+     * must then never wait for a future. By default all this happens on the network threads.
+     */
+    public Builder callbacks(Executor executor) {
+      this.executor = executor;
+      return this;
+    }
+
+    /** The folder that {@link #updateThenLogin} updates. Each login states its release. */
+    public Builder assets(Path folder) {
+      return assets(folder, UnaryOperator.identity());
+    }
+
+    /** As {@link #assets(Path)}, with the updater's options, such as a trusted key. */
+    public Builder assets(Path folder, UnaryOperator<AssetUpdater> options) {
+      assets = new Assets(folder, options);
+      return this;
+    }
+
+    /** The asset release that logins state, for a client without an asset folder; 0 by default. */
+    public Builder release(long release) {
+      if (release < 0) {
+        throw new IllegalArgumentException("a release is 0 or more, not " + release);
+      }
+      this.release = release;
       return this;
     }
 

@@ -9,6 +9,7 @@ import dev.shardway.internal.net.Frame;
 import dev.shardway.internal.net.FrameDecoder;
 import dev.shardway.internal.net.Frames;
 import dev.shardway.internal.net.Transport;
+import dev.shardway.internal.tap.FrameTap;
 import dev.shardway.internal.wire.MessageType;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -31,7 +32,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +44,7 @@ final class Connection {
   private record Call(
       MessageType replyType,
       Consumer<Message> replied,
-      CompletableFuture<?> result,
+      Consumer<RequestException> failed,
       Future<?> deadline) {}
 
   /** Completes on the loop, with the cause unless this side closed the connection. */
@@ -56,7 +56,7 @@ final class Connection {
   private final CompletableFuture<Connection> opened = new CompletableFuture<>();
   private final AtomicInteger lastRpcId = new AtomicInteger();
   private final Map<Integer, Call> calls = new LinkedHashMap<>();
-  private Consumer<Message> pushes = _ -> {};
+  private FrameTap pushes = _ -> {};
   private @Nullable Channel channel;
   private volatile boolean closed;
 
@@ -83,7 +83,7 @@ final class Connection {
   }
 
   /** On the loop. */
-  void listen(Consumer<Message> pushes) {
+  void listen(FrameTap pushes) {
     this.pushes = pushes;
   }
 
@@ -96,9 +96,13 @@ final class Connection {
     onLoop(() -> write(frame));
   }
 
-  /** The mapping runs on the loop, before the next frame is read. */
-  <R extends Message, T extends @Nullable Object> CompletableFuture<T> request(
-      Message request, Class<R> replyClass, Duration timeout, Function<R, T> mapping) {
+  /** One of the consumers is called: on the loop before the next frame is read, if that runs. */
+  <R extends Message> void request(
+      Message request,
+      Class<R> replyClass,
+      Duration timeout,
+      Consumer<R> replied,
+      Consumer<RequestException> failed) {
     MessageType type = MessageType.of(request.getClass());
     MessageType replyType = MessageType.of(replyClass);
     if (!type.hasReply() || replyType.opcode() != type.opcode() + 1) {
@@ -106,9 +110,11 @@ final class Connection {
     }
     int rpcId = lastRpcId.updateAndGet(last -> last % Integer.MAX_VALUE + 1);
     ByteBuf frame = encode(request, rpcId);
-    CompletableFuture<T> result = new CompletableFuture<>();
     Runnable notSent =
-        () -> fail(result, NOT_DELIVERED_VALUE, "the connection to " + server + " is closed");
+        () ->
+            failed.accept(
+                new RequestException(
+                    NOT_DELIVERED_VALUE, "the connection to " + server + " is closed"));
     Runnable start =
         () -> {
           if (closed) {
@@ -118,19 +124,25 @@ final class Connection {
           Future<?> deadline =
               loop.schedule(
                   () -> expire(rpcId, type, timeout), NANOSECONDS.convert(timeout), NANOSECONDS);
-          Consumer<Message> replied =
-              reply -> result.complete(mapping.apply(replyClass.cast(reply)));
-          calls.put(rpcId, new Call(replyType, replied, result, deadline));
+          Consumer<Message> typed = reply -> replied.accept(replyClass.cast(reply));
+          calls.put(rpcId, new Call(replyType, typed, failed, deadline));
           write(frame);
         };
     if (!onLoop(start)) {
       notSent.run();
     }
-    return result;
   }
 
   void close() {
     onLoop(() -> end(null));
+  }
+
+  void abort(IOException cause) {
+    onLoop(() -> end(cause));
+  }
+
+  IOException broken(int opcode, IOException cause) {
+    return new IOException(server + " sent a broken message, opcode " + opcode, cause);
   }
 
   /** On the heap, so a frame that is never written needs no release. */
@@ -193,7 +205,8 @@ final class Connection {
 
   private void unreachable(String why) {
     closed = true;
-    fail(opened, NOT_DELIVERED_VALUE, "cannot reach " + server + ": " + why);
+    opened.completeExceptionally(
+        new RequestException(NOT_DELIVERED_VALUE, "cannot reach " + server + ": " + why));
     ended.complete(Optional.empty());
   }
 
@@ -212,7 +225,7 @@ final class Connection {
     Call call = calls.remove(rpcId);
     if (call != null) {
       String why = server + " did not answer " + request + " in " + timeout.toMillis() + " ms";
-      fail(call.result, CALL_FAILED_VALUE, why);
+      call.failed.accept(new RequestException(CALL_FAILED_VALUE, why));
     }
   }
 
@@ -230,25 +243,21 @@ final class Connection {
         cause == null ? "closed before the reply came" : String.valueOf(cause.getMessage());
     for (Call call : List.copyOf(calls.values())) {
       call.deadline.cancel(false);
-      fail(call.result, CALL_FAILED_VALUE, why);
+      call.failed.accept(new RequestException(CALL_FAILED_VALUE, why));
     }
     calls.clear();
     ended.complete(Optional.ofNullable(cause));
-  }
-
-  private static void fail(CompletableFuture<?> future, int code, String why) {
-    future.completeExceptionally(new RequestException(code, why));
   }
 
   private final class Reader extends ChannelInboundHandlerAdapter implements FrameDecoder.Sink {
     @Override
     public void frame(Frame frame) {
       try {
-        if (!closed && !takeReply(frame)) {
-          takePush(frame);
+        if (!closed && !takeReply(frame) && !isLateReply(frame)) {
+          pushes.pushed(frame);
         }
       } catch (IOException e) {
-        end(new IOException(server + " sent a broken message, opcode " + frame.opcode(), e));
+        end(broken(frame.opcode(), e));
       }
     }
 
@@ -280,23 +289,14 @@ final class Connection {
       if (status.code() == 0) {
         call.replied.accept(reply);
       } else {
-        call.result.completeExceptionally(status.toException());
+        call.failed.accept(status.toException());
       }
       return true;
     }
 
-    private void takePush(Frame frame) throws IOException {
-      MessageType type = client.messages.find(frame.opcode());
-      if (type == null) {
-        client.incidents.count("skipped a message of an unknown opcode", frame.opcode());
-        return;
-      }
-      Message message = type.parse(frame.body(), frame.length());
+    private boolean isLateReply(Frame frame) {
       MessageType request = client.messages.find(frame.opcode() - 1);
-      boolean isLateReply = request != null && request.hasReply();
-      if (!isLateReply) {
-        pushes.accept(message);
-      }
+      return request != null && request.hasReply();
     }
   }
 }

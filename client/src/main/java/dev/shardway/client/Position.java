@@ -8,4 +8,9 @@ public record Position(float x, float y, float z) {
     double dz = other.z - z;
     return Math.sqrt(dx * dx + dy * dy + dz * dz);
   }
+
+  /** In degrees from +Z towards +X: from 0 to under 360. */
+  public float headingTo(Position other) {
+    return (float) (Math.toDegrees(Math.atan2(other.x - x, other.z - z)) + 360) % 360;
+  }
 }

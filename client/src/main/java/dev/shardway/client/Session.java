@@ -1,59 +1,139 @@
 package dev.shardway.client;
 
+import static dev.shardway.internal.wire.Moves.centimetres;
+
 import com.google.protobuf.Message;
+import dev.shardway.internal.tap.FrameTap;
+import dev.shardway.internal.wire.MessageType;
 import dev.shardway.proto.Actor_TransferRequest;
 import dev.shardway.proto.Actor_TransferResponse;
+import dev.shardway.proto.C2G_CreateCharacter;
+import dev.shardway.proto.C2G_DeleteCharacter;
+import dev.shardway.proto.C2G_EnterGame;
 import dev.shardway.proto.C2G_EnterMap;
-import dev.shardway.proto.C2G_LoginGate;
+import dev.shardway.proto.C2G_LeaveGame;
+import dev.shardway.proto.C2G_ListCharacters;
+import dev.shardway.proto.C2M_Inspect;
+import dev.shardway.proto.C2M_ListLines;
+import dev.shardway.proto.C2M_Steer;
+import dev.shardway.proto.C2M_SwitchLine;
+import dev.shardway.proto.C2M_Teleport;
 import dev.shardway.proto.C2R_Ping;
+import dev.shardway.proto.CharacterSummary;
+import dev.shardway.proto.Details;
+import dev.shardway.proto.ErrorCode;
 import dev.shardway.proto.Frame_ClickMap;
+import dev.shardway.proto.G2C_CreateCharacter;
+import dev.shardway.proto.G2C_DeleteCharacter;
+import dev.shardway.proto.G2C_EnterGame;
 import dev.shardway.proto.G2C_EnterMap;
-import dev.shardway.proto.G2C_LoginGate;
+import dev.shardway.proto.G2C_LeaveGame;
+import dev.shardway.proto.G2C_ListCharacters;
+import dev.shardway.proto.LineInfo;
+import dev.shardway.proto.M2C_Inspect;
+import dev.shardway.proto.M2C_ListLines;
+import dev.shardway.proto.M2C_SwitchLine;
+import dev.shardway.proto.M2C_Teleport;
 import dev.shardway.proto.R2C_Ping;
+import dev.shardway.proto.SceneInfo;
+import dev.shardway.proto.SteerEvent;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One logged-in account. What one thread sends leaves in order. A future that fails does so with a
- * {@link RequestException}.
+ * One logged-in account, at its character list or in the world. What one thread sends leaves in
+ * order. A future that fails does so with a {@link RequestException}. At level 0, a method that
+ * needs level 1 throws {@link IllegalStateException}.
  */
 public final class Session implements AutoCloseable {
-  private final Duration timeout;
-  private final Connection gate;
+  private final Client client;
+  private final long accountId;
   private final SessionListener listener;
+  private final ServerClock clock = new ServerClock();
   private final View view;
-  private volatile long accountId;
-  private volatile long unitId;
+  private final Connection gate;
 
-  Session(Client client, Connection gate, SessionListener listener) {
+  /** On the connection's loop, before its next frame is read. */
+  Session(Client client, Connection gate, long accountId, SessionListener listener) {
+    this.client = client;
     this.gate = gate;
-    this.listener = new GuardedListener(listener, client.incidents);
-    timeout = client.timeout;
-    view = new View(this, this.listener);
+    this.accountId = accountId;
+    this.listener = listener;
+    view = client.level == 0 ? new Level0View(this) : new Level1View(this);
+    gate.listen(listener instanceof FrameTap tap ? tap : new Inbox(client, gate, clock, view));
+    gate.ended.thenAccept(cause -> client.callbacks.execute(() -> end(cause.orElse(null))));
   }
 
   public long accountId() {
     return accountId;
   }
 
+  /** The account's characters, how many it may have, and the classes to choose from. */
+  public CompletableFuture<G2C_ListCharacters> characters() {
+    return request(C2G_ListCharacters.getDefaultInstance(), G2C_ListCharacters.class);
+  }
+
+  public CompletableFuture<CharacterSummary> createCharacter(String name, int classId) {
+    return ask(
+        C2G_CreateCharacter.newBuilder().setName(name).setClassId(classId).build(),
+        G2C_CreateCharacter.class,
+        G2C_CreateCharacter::getCharacter);
+  }
+
+  public CompletableFuture<@Nullable Void> deleteCharacter(long characterId) {
+    return order(
+        C2G_DeleteCharacter.newBuilder().setCharacterId(characterId).build(),
+        G2C_DeleteCharacter.class);
+  }
+
+  /** Enters the world. The scene is then known, and its entities follow within a tick. */
+  public CompletableFuture<@Nullable Void> enterGame(long characterId) {
+    return order(
+        C2G_EnterGame.newBuilder().setCharacterId(characterId).build(), G2C_EnterGame.class);
+  }
+
   /**
-   * Enters the world with the account's last character.
+   * Enters the world with the character played last, which is made if there is none. This is the
+   * only way in at level 0.
    *
-   * @return the id of the player's unit, which may come into view a moment later
+   * @return the character's id
    */
   public CompletableFuture<Long> enterMap() {
-    return gate.request(
+    return ask(
         C2G_EnterMap.getDefaultInstance(),
         G2C_EnterMap.class,
-        timeout,
         reply -> {
-          unitId = reply.getUnitId();
+          if (view instanceof Level0View) {
+            view.ownId = reply.getUnitId();
+          }
           return reply.getUnitId();
         });
+  }
+
+  /** Returns to the character list and clears the view, even if the future says that it failed. */
+  public CompletableFuture<@Nullable Void> leaveGame() {
+    CompletableFuture<@Nullable Void> result = new CompletableFuture<>();
+    call(
+        C2G_LeaveGame.getDefaultInstance(),
+        G2C_LeaveGame.class,
+        client.timeout,
+        _ -> {
+          view.clear();
+          result.complete(null);
+        },
+        failure -> {
+          view.clear();
+          result.completeExceptionally(failure);
+        });
+    return result;
   }
 
   /** Asks the player's unit to walk there. The server ignores a point far off the map. */
@@ -62,34 +142,97 @@ public final class Session implements AutoCloseable {
   }
 
   /**
-   * Moves the player's unit to the spawn point of a map, counted from 0 in the cluster's order. The
-   * view follows a moment later.
+   * Reports where the game has moved the player's unit: 5 to 20 times a second while it moves. A
+   * refusal comes as {@link SessionListener#onCorrection}.
+   *
+   * @param heading in degrees from +Z towards +X
+   * @param speed in metres a second
+   * @throws IllegalArgumentException if a number is not finite, or the speed is negative
    */
+  public void steer(Position at, float heading, float speed, SteerEvent event) {
+    if (!Float.isFinite(at.x() + at.y() + at.z() + heading + speed) || speed < 0) {
+      throw new IllegalArgumentException(
+          "cannot steer to " + at + " with heading " + heading + " and speed " + speed);
+    }
+    send(
+        C2M_Steer.newBuilder()
+            .setX(centimetres(at.x()))
+            .setY(centimetres(at.y()))
+            .setZ(centimetres(at.z()))
+            .setHeading(Math.floorMod(Math.round(heading), 360))
+            .setSpeed(centimetres(speed))
+            .setEvent(event)
+            .setStamp(view.stamp)
+            .build());
+  }
+
+  /** Fetches the level and attributes of an entity in this session's view. */
+  public CompletableFuture<Details> inspect(Entity entity) {
+    // Its id may be another's by now.
+    if (view.entities.get(entity.id()) != entity) {
+      return CompletableFuture.failedFuture(
+          new RequestException(ErrorCode.NO_SUCH_ENTITY_VALUE, entity + " is not in view"));
+    }
+    return ask(
+        C2M_Inspect.newBuilder().setEntityId((int) entity.id()).build(),
+        M2C_Inspect.class,
+        M2C_Inspect::getDetails);
+  }
+
+  /** The open lines of the player's map. */
+  public CompletableFuture<List<LineInfo>> lines() {
+    return ask(
+        C2M_ListLines.getDefaultInstance(), M2C_ListLines.class, M2C_ListLines::getLinesList);
+  }
+
+  /** The new scene follows a moment later, as it does after a teleport or a transfer. */
+  public CompletableFuture<@Nullable Void> switchLine(int line) {
+    return order(C2M_SwitchLine.newBuilder().setLine(line).build(), M2C_SwitchLine.class);
+  }
+
+  /** Uses the teleporter whose entity has this {@link Entity#look}. An instance is private. */
+  public CompletableFuture<@Nullable Void> teleport(int teleporterId) {
+    return teleport(teleporterId, "");
+  }
+
+  /** Uses a teleporter. If it leads into an instance, all who give the same key share one. */
+  public CompletableFuture<@Nullable Void> teleport(int teleporterId, String instanceKey) {
+    return order(
+        C2M_Teleport.newBuilder().setTeleporterId(teleporterId).setInstanceKey(instanceKey).build(),
+        M2C_Teleport.class);
+  }
+
+  /** Goes to the spawn point of a map, counted from 0, if the cluster allows free transfer. */
   public CompletableFuture<@Nullable Void> transfer(int mapIndex) {
-    long mark = view.mark();
-    return gate.<Actor_TransferResponse, @Nullable Void>request(
+    long mark = view instanceof Level0View units ? units.mark() : 0;
+    return this.<Actor_TransferResponse, @Nullable Void>ask(
         Actor_TransferRequest.newBuilder().setMapIndex(mapIndex).build(),
         Actor_TransferResponse.class,
-        timeout,
         _ -> {
-          view.transferred(mark, unitId);
+          if (view instanceof Level0View units) {
+            units.transferred(mark);
+          }
           return null;
         });
   }
 
-  /** Times a round trip to the Gate. */
+  /** Times a round trip to the Gate, without the wait for the callbacks' executor. */
   public CompletableFuture<Duration> ping() {
     long start = System.nanoTime();
-    return gate.request(
+    CompletableFuture<Duration> trip = new CompletableFuture<>();
+    CompletableFuture<Duration> result = client.handOver(trip);
+    gate.request(
         C2R_Ping.getDefaultInstance(),
         R2C_Ping.class,
-        timeout,
-        _ -> Duration.ofNanos(System.nanoTime() - start));
+        client.timeout,
+        _ -> trip.complete(Duration.ofNanos(System.nanoTime() - start)),
+        trip::completeExceptionally);
+    return result;
   }
 
   /** Sends a request, with the client's timeout. */
   public <R extends Message> CompletableFuture<R> request(Message request, Class<R> replyType) {
-    return request(request, replyType, timeout);
+    return request(request, replyType, client.timeout);
   }
 
   /**
@@ -101,7 +244,9 @@ public final class Session implements AutoCloseable {
    */
   public <R extends Message> CompletableFuture<R> request(
       Message request, Class<R> replyType, Duration timeout) {
-    return gate.request(request, replyType, timeout, reply -> reply);
+    CompletableFuture<R> result = new CompletableFuture<>();
+    call(request, replyType, timeout, result::complete, result::completeExceptionally);
+    return result;
   }
 
   /**
@@ -110,21 +255,35 @@ public final class Session implements AutoCloseable {
    * @throws IllegalArgumentException if it is a request, or does not fit a frame
    */
   public void send(Message message) {
+    checkLevel(message);
     gate.send(message);
   }
 
-  /** The player's own unit, once it has entered and come into view. */
-  public Optional<Unit> self() {
-    return unit(unitId);
+  /** Where the player is. Empty at the character list, and at level 0. */
+  public Optional<SceneInfo> scene() {
+    return Optional.ofNullable(view.scene);
   }
 
-  public Optional<Unit> unit(long id) {
-    return Optional.ofNullable(view.units.get(id));
+  /**
+   * An estimate of the clock of the player's Map, in milliseconds since 1970. It may jump at a new
+   * scene. Until the first, it is this machine's clock.
+   */
+  public long serverClock() {
+    return clock.millisAt(System.nanoTime());
   }
 
-  /** The units that the server has shown on this map, as a live, read-only collection. */
-  public Collection<Unit> units() {
-    return Collections.unmodifiableCollection(view.units.values());
+  /** The player's own entity, once it has come into view. */
+  public Optional<Entity> self() {
+    return entity(view.ownId);
+  }
+
+  public Optional<Entity> entity(long id) {
+    return Optional.ofNullable(view.entities.get(id));
+  }
+
+  /** The entities in view, as a live, read-only collection. */
+  public Collection<Entity> entities() {
+    return Collections.unmodifiableCollection(view.entities.values());
   }
 
   public boolean isOpen() {
@@ -137,28 +296,58 @@ public final class Session implements AutoCloseable {
     gate.close();
   }
 
-  CompletableFuture<Session> login(long key) {
-    return gate.request(
-            C2G_LoginGate.newBuilder().setKey(key).build(),
-            G2C_LoginGate.class,
-            timeout,
-            this::loggedIn)
-        .whenComplete(
-            (_, error) -> {
-              if (error != null) {
-                gate.close();
-              }
-            });
+  /** A listener's exception must not cost the session a message or its connection. */
+  void tell(Consumer<SessionListener> event) {
+    try {
+      event.accept(listener);
+    } catch (RuntimeException e) {
+      client.incidents.count("a session listener failed", listener.getClass().getName(), e);
+    }
   }
 
-  private Session loggedIn(G2C_LoginGate reply) {
-    accountId = reply.getPlayerId();
-    gate.listen(
-        message -> {
-          view.apply(message);
-          listener.onMessage(this, message);
-        });
-    gate.ended.thenAccept(cause -> listener.onClose(this, cause.orElse(null)));
-    return this;
+  private void end(@Nullable IOException cause) {
+    view.clear();
+    tell(listener -> listener.onClose(this, cause));
+  }
+
+  private <R extends Message> CompletableFuture<@Nullable Void> order(
+      Message request, Class<R> replyType) {
+    return this.<R, @Nullable Void>ask(request, replyType, _ -> null);
+  }
+
+  private <R extends Message, T extends @Nullable Object> CompletableFuture<T> ask(
+      Message request, Class<R> replyType, Function<R, T> mapping) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    call(
+        request,
+        replyType,
+        client.timeout,
+        reply -> result.complete(mapping.apply(reply)),
+        result::completeExceptionally);
+    return result;
+  }
+
+  /** The outcome keeps its place among the pushed messages. */
+  private <R extends Message> void call(
+      Message request,
+      Class<R> replyType,
+      Duration timeout,
+      Consumer<R> replied,
+      Consumer<RequestException> failed) {
+    checkLevel(request);
+    gate.request(
+        request,
+        replyType,
+        timeout,
+        reply -> client.callbacks.execute(() -> replied.accept(reply)),
+        failure -> client.callbacks.execute(() -> failed.accept(failure)));
+  }
+
+  /** The server would close the connection. */
+  private void checkLevel(Message message) {
+    MessageType type = MessageType.of(message.getClass());
+    if (type.level() > client.level) {
+      throw new IllegalStateException(type + " needs protocol level " + type.level());
+    }
   }
 }

@@ -1,25 +1,32 @@
 package dev.shardway.client;
 
 import com.google.protobuf.Message;
+import dev.shardway.proto.SceneInfo;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hears what happens to a session, one call at a time and in the server's order. It runs on a
- * network thread that other sessions share, so it must not block. What it throws is logged.
+ * Hears what happens to a session, one call at a time and in the server's order. Unless the client
+ * has an {@linkplain Client.Builder#callbacks executor}, it runs on a network thread that other
+ * sessions share, so it must not block. What it throws is logged.
  */
 public interface SessionListener {
-  /** Any message that is not a reply. The session's units already reflect it. */
+  /** Any message that is not a reply. The session's view already reflects it. */
   default void onMessage(Session session, Message message) {}
 
-  /** A unit came into view, or came back into it. The player's own does so on every map. */
-  default void onUnitEntered(Session session, Unit unit) {}
+  /** A new view begins. Every entity of the former one has left, the player's own included. */
+  default void onScene(Session session, SceneInfo scene) {}
 
-  /** A unit was given a new path. */
-  default void onUnitMoved(Session session, Unit unit) {}
+  default void onEntityEntered(Session session, Entity entity) {}
 
-  /** A unit is no longer among the session's units. */
-  default void onUnitLeft(Session session, Unit unit) {}
+  /** The server has told something new of the entity, such as a move. */
+  default void onEntityChanged(Session session, Entity entity) {}
+
+  /** Comes once for each entity that entered: at the latest, before {@link #onClose}. */
+  default void onEntityLeft(Session session, Entity entity) {}
+
+  /** The server has put the player here. A game that steers must go on from this position. */
+  default void onCorrection(Session session, Position position) {}
 
   /**
    * The last call.

@@ -1,24 +1,21 @@
 package dev.shardway.client;
 
-import dev.shardway.proto.M2C_PathfindingResult;
 import java.util.List;
 
-/** A path, and the time in nanoseconds at which a unit set out on it. */
-record Walk(List<Position> points, long start) {
-  private static final double METRES_PER_NANO = 5e-9;
-
-  static Walk of(M2C_PathfindingResult path, long now) {
-    int waypoints = Math.min(path.getXsCount(), Math.min(path.getYsCount(), path.getZsCount()));
-    Position[] points = new Position[1 + waypoints];
-    points[0] = new Position(path.getX(), path.getY(), path.getZ());
-    for (int i = 0; i < waypoints; i++) {
-      points[i + 1] = new Position(path.getXs(i), path.getYs(i), path.getZs(i));
-    }
-    return new Walk(List.of(points), now);
+/**
+ * A path, and when an entity set out on it.
+ *
+ * @param speed in metres a second
+ * @param formerHeading holds if the path leads nowhere
+ */
+record Walk(List<Position> points, long start, float speed, float formerHeading) implements Motion {
+  static Walk standing(Position at, float heading) {
+    return new Walk(List.of(at), System.nanoTime(), 0, heading);
   }
 
-  Position positionAt(long now) {
-    double left = Math.max(0, now - start) * METRES_PER_NANO;
+  @Override
+  public Position positionAt(long now) {
+    double left = walkedAt(now);
     for (int i = 1; i < points.size(); i++) {
       Position from = points.get(i - 1);
       Position to = points.get(i);
@@ -35,11 +32,31 @@ record Walk(List<Position> points, long start) {
     return points.getLast();
   }
 
-  boolean isOverAt(long now) {
+  @Override
+  public float headingAt(long now) {
+    float heading = formerHeading;
+    double left = walkedAt(now);
+    for (int i = 1; i < points.size() && left >= 0; i++) {
+      Position from = points.get(i - 1);
+      Position to = points.get(i);
+      if (from.x() != to.x() || from.z() != to.z()) {
+        heading = from.headingTo(to);
+      }
+      left -= from.distanceTo(to);
+    }
+    return heading;
+  }
+
+  @Override
+  public boolean isOverAt(long now) {
     double length = 0;
     for (int i = 1; i < points.size(); i++) {
       length += points.get(i - 1).distanceTo(points.get(i));
     }
-    return (now - start) * METRES_PER_NANO >= length;
+    return walkedAt(now) >= length;
+  }
+
+  private double walkedAt(long now) {
+    return Math.max(0, now - start) / 1e9 * speed;
   }
 }

@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ClientTest {
   @AutoClose private final ScriptedServer server = new ScriptedServer();
-  @AutoClose private final Client client = Client.builder(server.address()).build();
+  @AutoClose private final Client client = Client.builder(server.address()).level(0).build();
   private final Diary diary = new Diary();
 
   ClientTest() throws IOException {}
@@ -164,7 +164,7 @@ class ClientTest {
     Session session = login();
     assertThat(session.self()).isEmpty();
     assertThat(session.enterMap().join()).isEqualTo(1);
-    Unit self = session.self().orElseThrow();
+    Entity self = session.self().orElseThrow();
     assertThat(self.isMoving()).isFalse();
 
     session.click(new Position(0.3f, 0, 0.4f));
@@ -199,10 +199,10 @@ class ClientTest {
 
     assertFails(session.transfer(9), ErrorCode.NO_SUCH_MAP, "201005");
     session.transfer(0).join();
-    assertThat(session.units()).extracting(Unit::id).containsOnly(1L, 2L, 3L);
+    assertThat(session.entities()).extracting(Entity::id).containsOnly(1L, 2L, 3L);
     session.transfer(1).join();
     session.ping().join();
-    assertThat(session.units()).extracting(Unit::id).containsOnly(1L, 3L, 4L, 5L);
+    assertThat(session.entities()).extracting(Entity::id).containsOnly(1L, 3L, 4L, 5L);
     assertThat(diary.lines).containsOnlyOnce("left 2");
   }
 
@@ -211,7 +211,7 @@ class ClientTest {
     SessionListener clumsy =
         new SessionListener() {
           @Override
-          public void onUnitEntered(Session session, Unit unit) {
+          public void onEntityEntered(Session session, Entity unit) {
             throw new IllegalStateException("a game's bug");
           }
         };
@@ -221,13 +221,13 @@ class ClientTest {
     gate().send(path(9, 1, 1));
     session.ping().join();
 
-    assertThat(session.units()).extracting(Unit::id).containsOnly(7L, 8L, 9L);
+    assertThat(session.entities()).extracting(Entity::id).containsOnly(7L, 8L, 9L);
   }
 
   @Test
   void passesOnPushesOfAddedFilesAndSkipsUnknownOnes() {
     try (Client game =
-        Client.builder(server.address()).messages(InnerProto.getDescriptor()).build()) {
+        Client.builder(server.address()).level(0).messages(InnerProto.getDescriptor()).build()) {
       Session session = game.login("ada", "secret", diary).join();
       session.ping().join();
       gate().send(60_000, new byte[] {1, 2, 3});
@@ -272,7 +272,7 @@ class ClientTest {
     SessionListener listener =
         new SessionListener() {
           @Override
-          public void onUnitEntered(Session session, Unit unit) {
+          public void onEntityEntered(Session session, Entity unit) {
             threads.addIfAbsent(Thread.currentThread());
           }
         };
@@ -305,7 +305,7 @@ class ClientTest {
         C2M_TestRequest.newBuilder().setRequest(text).build(), M2C_TestResponse.class);
   }
 
-  private static void assertFails(CompletableFuture<?> future, ErrorCode code, String text) {
+  static void assertFails(CompletableFuture<?> future, ErrorCode code, String text) {
     assertThat(future.handle((_, error) -> error).join())
         .hasMessageContaining(text)
         .isInstanceOfSatisfying(
@@ -322,17 +322,17 @@ class ClientTest {
     }
 
     @Override
-    public void onUnitEntered(Session session, Unit unit) {
+    public void onEntityEntered(Session session, Entity unit) {
       lines.add("entered " + unit.id());
     }
 
     @Override
-    public void onUnitMoved(Session session, Unit unit) {
+    public void onEntityChanged(Session session, Entity unit) {
       lines.add("moved " + unit.id());
     }
 
     @Override
-    public void onUnitLeft(Session session, Unit unit) {
+    public void onEntityLeft(Session session, Entity unit) {
       lines.add("left " + unit.id());
     }
 

@@ -2,10 +2,10 @@ package dev.shardway.internal.bots;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.shardway.client.Entity;
 import dev.shardway.client.Position;
 import dev.shardway.client.Session;
 import dev.shardway.client.SessionListener;
-import dev.shardway.client.Unit;
 import java.io.IOException;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ final class Visit implements SessionListener {
 
   private final Meter meter;
   private final CountDownLatch closed = new CountDownLatch(1);
-  private volatile @Nullable Unit self;
+  private volatile @Nullable Entity self;
   private volatile @Nullable Position arrival;
   private volatile String ending = "the session was closed";
 
@@ -43,14 +43,14 @@ final class Visit implements SessionListener {
   }
 
   @Override
-  public synchronized void onUnitEntered(Session session, Unit unit) {
-    if (unit == self) {
+  public synchronized void onEntityEntered(Session session, Entity unit) {
+    if (session.self().orElse(null) == unit) {
       arrive(unit);
     }
   }
 
   @Override
-  public void onUnitMoved(Session session, Unit unit) {
+  public void onEntityChanged(Session session, Entity unit) {
     meter.moves.increment();
     if (unit == self) {
       long now = System.nanoTime();
@@ -68,7 +68,7 @@ final class Visit implements SessionListener {
     closed.countDown();
   }
 
-  private void arrive(Unit unit) {
+  private void arrive(Entity unit) {
     arrival = unit.position();
     self = unit;
   }

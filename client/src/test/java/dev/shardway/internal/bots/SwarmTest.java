@@ -129,7 +129,7 @@ class SwarmTest {
 
   private Swarm start(int count, long seed, Integer... maps) {
     Plan plan = new Plan(count, "bot", "pw", 50, 10, List.of(maps), Duration.ofMillis(10), seed);
-    return Swarm.start(Client.builder(server.address()).build(), plan, warnings::add);
+    return Swarm.start(Client.builder(server.address()).level(0).build(), plan, warnings::add);
   }
 
   private void awaitTotal(Swarm swarm, Predicate<Sample> goal) {

@@ -91,7 +91,7 @@ final class BotsCommand implements Callable<Integer> {
     Plan plan = new Plan(count, prefix, password, clicks, area, maps, stay, seed);
     int threads =
         Math.min(Math.ceilDiv(count, BOTS_PER_THREAD), Runtime.getRuntime().availableProcessors());
-    Client client = Client.builder(realm).threads(threads).build();
+    Client client = Client.builder(realm).level(0).threads(threads).build();
     LiveLine line = new LiveLine(spec.commandLine().getOut(), spec.commandLine().getErr());
     try (Swarm swarm = Swarm.start(client, plan, line::warn)) {
       Sample total = watch(swarm, line);

@@ -4,9 +4,9 @@ import static dev.shardway.internal.launcher.LocalCluster.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shardway.client.Client;
+import dev.shardway.client.Entity;
 import dev.shardway.client.Position;
 import dev.shardway.client.Session;
-import dev.shardway.client.Unit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -23,22 +23,22 @@ class ClientIT {
 
   @Test
   void twoPlayersSeeEachOtherWalkUntilOneChangesMap() {
-    try (Client client = Client.builder(CLUSTER.realm().toString()).build()) {
+    try (Client client = Client.builder(CLUSTER.realm().toString()).level(0).build()) {
       Session ada = client.login("ada", "secret").join();
       Session bob = client.login("bob", "secret").join();
       long adaId = ada.enterMap().join();
       long bobId = bob.enterMap().join();
-      await(() -> ada.unit(bobId).isPresent() && bob.unit(adaId).isPresent());
+      await(() -> ada.entity(bobId).isPresent() && bob.entity(adaId).isPresent());
 
       Position target = new Position(-9, 0, -8);
       ada.click(target);
-      Unit seen = bob.unit(adaId).orElseThrow();
+      Entity seen = bob.entity(adaId).orElseThrow();
       await(() -> seen.position().distanceTo(target) < 0.01);
 
       bob.transfer(0).join();
-      assertThat(bob.unit(adaId)).containsSame(seen);
+      assertThat(bob.entity(adaId)).containsSame(seen);
       bob.transfer(1).join();
-      await(() -> bob.unit(adaId).isEmpty());
+      await(() -> bob.entity(adaId).isEmpty());
       assertThat(bob.self()).isPresent();
     }
   }

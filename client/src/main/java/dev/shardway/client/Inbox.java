@@ -1,0 +1,103 @@
+package dev.shardway.client;
+
+import com.google.protobuf.Message;
+import dev.shardway.internal.net.Frame;
+import dev.shardway.internal.tap.FrameTap;
+import dev.shardway.internal.wire.MessageType;
+import dev.shardway.proto.C2M_Clock;
+import dev.shardway.proto.M2C_Clock;
+import dev.shardway.proto.M2C_Enter;
+import dev.shardway.proto.M2C_EnterScene;
+import dev.shardway.proto.M2C_Moves;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Takes what one Gate pushes, on the network thread: times it by the server's clock, which it keeps
+ * set, and passes it to the view by way of the callbacks' executor.
+ */
+final class Inbox implements FrameTap {
+  static final int MAX_WAITING_BYTES = 16 << 20;
+
+  /** About what a waiting message takes in memory besides its bytes. */
+  private static final int OVERHEAD_BYTES = 128;
+
+  private static final long CLOCK_EVERY_NANOS = 30_000_000_000L;
+
+  private final Client client;
+  private final Connection gate;
+  private final ServerClock clock;
+  private final View view;
+  private final AtomicInteger waitingBytes = new AtomicInteger();
+  private long clockAsked = System.nanoTime();
+
+  Inbox(Client client, Connection gate, ServerClock clock, View view) {
+    this.client = client;
+    this.gate = gate;
+    this.clock = clock;
+    this.view = view;
+  }
+
+  @Override
+  public void pushed(Frame frame) throws IOException {
+    MessageType type = client.messages.find(frame.opcode());
+    if (type == null) {
+      client.incidents.count("skipped a message of an unknown opcode", frame.opcode());
+      return;
+    }
+    Message message = type.parse(frame.body(), frame.length());
+    long time = timeOf(message, System.nanoTime());
+    int bytes = frame.length() + OVERHEAD_BYTES;
+    if (waitingBytes.addAndGet(bytes) > MAX_WAITING_BYTES) {
+      gate.abort(new IOException("the callbacks' executor has fallen too far behind"));
+      return;
+    }
+    client.callbacks.execute(
+        () -> {
+          waitingBytes.addAndGet(-bytes);
+          deliver(message, time);
+        });
+  }
+
+  private void deliver(Message message, long time) {
+    try {
+      view.apply(message, time);
+      view.session.tell(listener -> listener.onMessage(view.session, message));
+    } catch (IOException e) {
+      gate.abort(gate.broken(MessageType.opcodeOf(message), e));
+    }
+  }
+
+  private long timeOf(Message message, long now) {
+    return switch (message) {
+      case M2C_EnterScene entry -> {
+        clock.restart(entry.getClock(), now);
+        askClock(now);
+        yield now;
+      }
+      case M2C_Enter enter -> clock.localTimeOf(enter.getTime(), now);
+      case M2C_Moves moves -> {
+        if (now - clockAsked > CLOCK_EVERY_NANOS) {
+          askClock(now);
+        }
+        yield clock.localTimeOf(moves.getTime(), now);
+      }
+      default -> now;
+    };
+  }
+
+  private void askClock(long now) {
+    clockAsked = now;
+    gate.request(
+        C2M_Clock.getDefaultInstance(),
+        M2C_Clock.class,
+        client.timeout,
+        reply -> {
+          // Otherwise the reading may be a former scene's.
+          if (clockAsked == now) {
+            clock.measured(reply.getClock(), now, System.nanoTime());
+          }
+        },
+        _ -> {});
+  }
+}
