@@ -1,6 +1,8 @@
 package dev.shardway.internal.launcher;
 
+import dev.shardway.internal.design.Design;
 import dev.shardway.internal.tables.TableView;
+import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -25,6 +27,12 @@ final class TableCommand {
     String json = TableView.json(file, note -> command.getErr().println("note: " + note));
     Charset console = System.out.charset();
     command.getOut().println(console.equals(StandardCharsets.UTF_8) ? json : escaped(json));
+  }
+
+  @Command(name = "init", description = "Writes the demo world's tables, as a start for your own.")
+  void init(@Parameters(paramLabel = "DIR", description = "The folder for them.") Path folder)
+      throws IOException {
+    Design.copyDemoTo(folder).forEach(spec.commandLine().getOut()::println);
   }
 
   /** Another encoding would print "?" for the letters that it lacks. */

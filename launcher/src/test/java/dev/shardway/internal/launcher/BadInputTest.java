@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shardway.internal.connection.Offence;
+import dev.shardway.internal.node.Errands;
 import dev.shardway.internal.proto.G2M_Detach;
 import dev.shardway.proto.Actor_TransferRequest;
 import dev.shardway.proto.Actor_TransferResponse;
@@ -20,8 +21,11 @@ import dev.shardway.proto.R2C_Ping;
 import java.io.ByteArrayOutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -74,6 +78,7 @@ class BadInputTest {
         Arguments.of("a field that is cut off", Offence.BROKEN_MESSAGE, hex("04006d000d00")),
         Arguments.of(
             "text that only the Map finds broken", Offence.BROKEN_MESSAGE, hex("050065000a01ff")),
+        Arguments.of("a flood of bytes", Offence.FLOOD, longRequests(3)),
         Arguments.of("a flood", Offence.FLOOD, pings(1_000)));
   }
 
@@ -82,7 +87,7 @@ class BadInputTest {
   void closesTheConnection(String what, Offence offence, byte[] bytes) {
     long before = cluster.count(offence.text());
     try (Wire player = Wire.playing(cluster.realm())) {
-      player.write(bytes);
+      player.writeUnlessClosed(bytes);
       player.awaitClosed();
     }
     assertThat(cluster.count(offence.text())).as(what).isEqualTo(before + 1);
@@ -94,6 +99,28 @@ class BadInputTest {
       client.write(pings(100));
       client.await(R2C_Ping.class, reply -> reply.getRpcId() == 100);
       assertThat(client.received).hasSize(100);
+    }
+  }
+
+  @Test
+  void whatPilesUpWhileTheGateStandsStillIsNoFlood(@TempDir Path folder)
+      throws InterruptedException {
+    try (var stalling = new InProcessCluster(folder, "").start("gate-1", "realm-1");
+        Wire client = Wire.loggedIn(stalling.realm(), Wire.newAccount())) {
+      CountDownLatch stalled = new CountDownLatch(1);
+      stalling
+          .node("gate-1")
+          .loops()
+          .getFirst()
+          .execute(
+              () -> {
+                stalled.countDown();
+                Errands.sleep(Duration.ofSeconds(1));
+              });
+      stalled.await();
+      client.write(pings(140));
+      assertThat(client.await(R2C_Ping.class, reply -> reply.getRpcId() == 140).getError())
+          .isZero();
     }
   }
 
@@ -175,6 +202,14 @@ class BadInputTest {
 
   private static byte[] hex(String digits) {
     return HexFormat.of().parseHex(digits);
+  }
+
+  private static byte[] longRequests(int count) {
+    byte[] one =
+        Wire.frame(C2M_TestActorRequest.newBuilder().setInfo("x".repeat(60_000)).build(), 1);
+    ByteArrayOutputStream frames = new ByteArrayOutputStream();
+    Collections.nCopies(count, one).forEach(frames::writeBytes);
+    return frames.toByteArray();
   }
 
   private static byte[] pings(int count) {

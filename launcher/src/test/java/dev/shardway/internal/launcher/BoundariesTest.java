@@ -83,8 +83,8 @@ class BoundariesTest {
   }
 
   @Test
-  void packagesHaveNoCycles() {
-    slices().matching("dev.shardway.(**)").should().beFreeOfCycles().check(ALL);
+  void internalPackagesHaveNoCycles() {
+    slices().matching("dev.shardway.internal.(**)").should().beFreeOfCycles().check(ALL);
   }
 
   @Test

@@ -11,6 +11,7 @@ import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ClusterConfigs;
 import dev.shardway.internal.config.ProcessConfig;
 import dev.shardway.internal.config.Role;
+import dev.shardway.internal.locate.Locator;
 import dev.shardway.internal.map.MapServer;
 import dev.shardway.internal.map.UnitRules;
 import dev.shardway.internal.node.Node;
@@ -115,6 +116,12 @@ final class InProcessCluster implements AutoCloseable {
   CharacterRecord stored(long unitId) {
     return new CharacterRecord(
         node("realm-1").store().read(CharacterRecord.key(new UnitId(unitId))).join().orElseThrow());
+  }
+
+  /** For senders at the Realm. It has a cache of its own, so that Location is asked. */
+  Destination byLastingId(long id) {
+    Node node = node("realm-1");
+    return node.onEachLoop(loop -> new Locator(loop, node.membership())).getFirst().of(id);
   }
 
   /** Sends a request from the Realm's first loop. */

@@ -2,12 +2,9 @@ package dev.shardway.internal.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shardway.internal.actor.ActorLoop;
 import dev.shardway.internal.actor.Destination;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.actor.Outcome;
-import dev.shardway.internal.locate.Locator;
-import dev.shardway.internal.node.Node;
 import dev.shardway.internal.proto.Location_Found;
 import dev.shardway.internal.proto.Map_HadScene;
 import dev.shardway.internal.store.Document;
@@ -23,7 +20,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import org.bson.BsonString;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -56,7 +52,7 @@ class UnitLifeTest {
 
   @Test
   void messagesToALastingIdArriveOnceAndInOrderThroughTransfersAcrossMaps() {
-    Destination unit = byLastingId(player.unitId);
+    Destination unit = cluster.byLastingId(player.unitId);
     Set<String> hosts = new HashSet<>();
     long sent = 0;
     for (int round = 1; round <= 20; round++) {
@@ -90,18 +86,18 @@ class UnitLifeTest {
             () -> cluster.stop("location-2"));
     for (Runnable change : changes) {
       change.run();
-      others.forEach(other -> assertThat(tallyOf(byLastingId(other.unitId))).isZero());
+      others.forEach(other -> assertThat(tallyOf(cluster.byLastingId(other.unitId))).isZero());
     }
     others.forEach(Wire::close);
     long gone = others.getFirst().unitId;
     InProcessCluster.await(() -> cluster.stored(gone).document().owner() == 0);
-    assertThat(cluster.call(byLastingId(gone), Tally.READ, Location_Found.class))
+    assertThat(cluster.call(cluster.byLastingId(gone), Tally.READ, Location_Found.class))
         .isInstanceOf(Outcome.NotDelivered.class);
   }
 
   @Test
   void aPlayerStaysConnectedThroughItsMapsCrashAndComesBackFromTheAutosave() {
-    Destination unit = byLastingId(player.unitId);
+    Destination unit = cluster.byLastingId(player.unitId);
     cluster.node("realm-1").errands().tell(unit, Tally.number(1));
     player.click(-9, -9);
     InProcessCluster.await(
@@ -112,7 +108,7 @@ class UnitLifeTest {
 
     assertThat(player.awaitUnit(player.unitId).getX()).isEqualTo(-9);
     player.call(C2M_TestActorRequest.getDefaultInstance(), M2C_TestActorResponse.class);
-    assertThat(tallyOf(byLastingId(player.unitId))).isEqualTo(1);
+    assertThat(tallyOf(cluster.byLastingId(player.unitId))).isEqualTo(1);
   }
 
   @Test
@@ -121,7 +117,7 @@ class UnitLifeTest {
     cluster.stop("map-2");
     cluster.settings("world: {autosave: 1h}").start("map-3");
     player.call(C2M_TestActorRequest.getDefaultInstance(), M2C_TestActorResponse.class);
-    Destination unit = byLastingId(player.unitId);
+    Destination unit = cluster.byLastingId(player.unitId);
     cluster.node("realm-1").errands().tell(unit, Tally.number(1));
     assertThat(tallyOf(unit)).isEqualTo(1);
     assertThat(cluster.stored(player.unitId).components()).doesNotContainKey("tally");
@@ -172,7 +168,7 @@ class UnitLifeTest {
     cluster.stop("map-2");
     cluster.rules(Tally.rules(Tally.SAVED.version(2))).start("map-3");
     player.call(C2M_TestActorRequest.getDefaultInstance(), M2C_TestActorResponse.class);
-    Destination unit = byLastingId(player.unitId);
+    Destination unit = cluster.byLastingId(player.unitId);
     cluster.node("realm-1").errands().tell(unit, Tally.number(1));
     assertThat(tallyOf(unit)).isEqualTo(1);
     cluster.stop("map-3");
@@ -204,15 +200,6 @@ class UnitLifeTest {
   private String host() {
     return cluster.idOf(
         new InstanceId(cluster.stored(player.unitId).document().owner()).incarnation());
-  }
-
-  /** With a cache of its own, so that Location is asked. */
-  private Destination byLastingId(long id) {
-    Node node = cluster.node("realm-1");
-    ActorLoop loop = node.loops().getFirst();
-    return CompletableFuture.supplyAsync(() -> new Locator(loop, node.membership()), loop)
-        .join()
-        .of(id);
   }
 
   private long tallyOf(Destination unit) {

@@ -185,6 +185,14 @@ final class Wire implements AutoCloseable {
     return ByteBufUtil.getBytes(out);
   }
 
+  void writeUnlessClosed(byte[] bytes) {
+    try {
+      write(bytes);
+    } catch (UncheckedIOException _) {
+      close();
+    }
+  }
+
   void write(byte[] bytes) {
     try {
       socket.getOutputStream().write(bytes);

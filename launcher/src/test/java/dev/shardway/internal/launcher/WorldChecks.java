@@ -35,7 +35,8 @@ import org.junit.jupiter.api.Test;
 interface WorldChecks {
   String SETTINGS =
       InProcessCluster.CHEAP_HASH
-          + "world: {tick: 10ms, line-capacity: 6, close-empty-after: 500ms}\nlimits: {messages-per-second: 0}\n";
+          + "world: {tick: 10ms, line-capacity: 6, close-empty-after: 500ms}\n"
+          + "limits: {messages-per-second: 0}\n";
 
   Address realm();
 

@@ -81,7 +81,7 @@ final class UnitLink implements Route.Resolver {
   }
 
   void interrupted(InstanceId peer) {
-    if (unit != null && unit.loop().equals(peer)) {
+    if (unit != null && scene != 0 && unit.loop().equals(peer)) {
       // If only the link broke, the unit is still there, and the store need not be asked.
       successor = successor == 0 ? unit.value() : successor;
       route.refresh();

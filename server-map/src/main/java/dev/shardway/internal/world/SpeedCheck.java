@@ -10,7 +10,7 @@ import java.util.List;
  * off at the unit's speed. Jitter makes the debt swing, and speeding makes it grow.
  */
 public final class SpeedCheck {
-  private static final double MAX_DEBT_SECONDS = 0.35;
+  private static final double MAX_DEBT_SECONDS = 0.3;
 
   /** For rounding, and for a client's clock that runs fast. */
   private static final double TOLERANCE = 1.02;

@@ -6,4 +6,9 @@ import java.util.Optional;
 /** Where the cluster's members listen for links. It must not block. */
 public interface Directory {
   Optional<InetSocketAddress> addressOf(int incarnation);
+
+  /** Whether it was a member and is one no longer, so that waiting for it is pointless. */
+  default boolean hasLeft(int incarnation) {
+    return false;
+  }
 }

@@ -73,7 +73,14 @@ public final class Links {
     return server.directory.addressOf(InstanceIds.incarnationOf(peer)).isPresent();
   }
 
+  boolean hasLeft(long peer) {
+    return server.directory.hasLeft(InstanceIds.incarnationOf(peer));
+  }
+
   @Nullable InetSocketAddress addressOf(long peer) {
+    if (hasLeft(peer)) {
+      return null;
+    }
     Inbound from = inbound.get(peer);
     return server
         .directory

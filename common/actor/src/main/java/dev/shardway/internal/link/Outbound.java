@@ -18,6 +18,7 @@ import io.netty.channel.SimpleChannelInboundHandler;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +82,11 @@ final class Outbound implements Flusher.Target {
 
   void checkSilence() {
     long silent = links.now() - Math.max(lastHeard, connectedAt);
-    if (channel != null && silent > server.settings.silence().toNanos()) {
+    Duration allowed =
+        links.hasLeft(peer)
+            ? server.settings.heartbeat().multipliedBy(2)
+            : server.settings.silence();
+    if (channel != null && silent > allowed.toNanos()) {
       channel.close();
     }
   }
@@ -138,6 +143,10 @@ final class Outbound implements Flusher.Target {
     }
     phase = Phase.DOWN;
     channel = null;
+    if (links.hasLeft(peer)) {
+      links.giveUp(this, "it has left the cluster");
+      return;
+    }
     if (!links.isMember(peer) && links.now() - lastHeard > server.settings.patience().toNanos()) {
       links.giveUp(this, "it is not a member, and does not answer");
       return;

@@ -73,11 +73,10 @@ public final class Node implements AutoCloseable {
     group = Transport.newGroup(process.id(), process.threads());
     closers.push(() -> group.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly());
 
-    Membership members = coordination.membership();
     LinkServer links =
         new LinkServer(
             config.secret().bytes(),
-            peer -> members.find(peer).map(member -> unresolved(member.inner())),
+            new MemberDirectory(coordination.membership()),
             LinkSettings.DEFAULT,
             incidents);
     closers.push(links::close);
@@ -216,9 +215,5 @@ public final class Node implements AutoCloseable {
         .filter(loop -> loop.eventLoop() == channel.eventLoop())
         .findFirst()
         .orElseThrow();
-  }
-
-  private static InetSocketAddress unresolved(Address address) {
-    return InetSocketAddress.createUnresolved(address.host(), address.port());
   }
 }
