@@ -51,7 +51,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What scenes, drops and failed transfers leave behind, on tables of the test's own. */
 class SceneLifeTest {
   private static final String SETTINGS =
-      "tables: tables\nworld: {tick: 5ms, line-capacity: 25, close-empty-after: 100ms}\nlimits: {messages-per-second: 0}\n";
+      """
+      tables: tables
+      world: {tick: 5ms, line-capacity: 25, close-empty-after: 100ms}
+      limits: {messages-per-second: 0}
+      """;
   private static final List<String> MAPS = List.of("map-1", "map-2");
   private static final int CELLAR = 1;
   private static final int YARD = 2;
@@ -211,7 +215,7 @@ class SceneLifeTest {
         cluster.node("realm-1").errands().tell(unit, Tally.number(number));
         if (number % 25 == 0) {
           hero.wire.ask(teleport(number % 50 == 0 ? YARD : CELLAR));
-          long sent = number - 20;
+          long sent = number - 20L;
           hero.wire.await(M2C_Echo.class, echo -> echo.getValue() >= sent);
         }
       }

@@ -69,10 +69,13 @@ final class Session extends Actor {
       link.unitGone(((M2G_UnitGone) UNIT_GONE.parse(post.body, post.length)).getSuccessor());
     } else if (post.opcode == BROKEN_MESSAGE) {
       client.expel(Offence.BROKEN_MESSAGE);
-    } else if (OpcodeTable.CLIENT.find(post.opcode) instanceof MessageType type
-        && type.level() <= client.level()) {
+    } else if (isOfClientsLevel(OpcodeTable.CLIENT.find(post.opcode))) {
       client.send(post.opcode, post.body, post.length, 0);
     }
+  }
+
+  private boolean isOfClientsLevel(@Nullable MessageType type) {
+    return type != null && type.level() <= client.level();
   }
 
   private void end(boolean replaced) {
