@@ -46,7 +46,7 @@ class OperationsIT {
       assertThat(up.err()).contains("realm-1: was killed", "coordinator: was killed");
 
       enter(client, "bob");
-      LocalCluster.await(() -> ada.units().size() == 2);
+      LocalCluster.await(() -> ada.entities().size() == 2);
       cluster.awaitStatus(now -> now.get(1).players() == 2 && now.get(2).players() == 2);
       cluster.stop();
     }
@@ -80,7 +80,7 @@ class OperationsIT {
   }
 
   private Client client() {
-    return Client.builder(cluster.realm().toString()).build();
+    return Client.builder(cluster.realm().toString()).level(0).build();
   }
 
   /** Tries again, since processes learn of each other a moment after they have joined. */
