@@ -1,66 +1,117 @@
 package dev.shardway.internal.bots;
 
-import dev.shardway.client.Position;
 import dev.shardway.client.RequestException;
 import dev.shardway.client.Session;
-import java.util.List;
+import dev.shardway.proto.CharacterSummary;
+import dev.shardway.proto.ErrorCode;
+import dev.shardway.proto.G2C_ListCharacters;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/** One player: logs in, clicks about, and logs in again if it is dropped. Ends when interrupted. */
-final class Bot implements Runnable {
+/** One account: logs in, plays, and logs in again if it is dropped. Ends when interrupted. */
+public final class Bot {
   private static final long FIRST_RETRY_MILLIS = 100;
   private static final long LAST_RETRY_MILLIS = 5000;
-  private static final long NEVER = Long.MAX_VALUE / 4;
+  private static final int NAME_TRIES = 5;
 
-  private final Swarm swarm;
-  private final Plan plan;
-  private final Meter meter;
-  private final String account;
-  private final SplittableRandom random;
+  /** From 1. */
+  public final int number;
+
+  public final Meter meter;
+
+  /** For the bot's own thread. */
+  public final SplittableRandom random;
 
   /** Apart from the rest, so that retries do not change where a seed's bots click. */
   private final SplittableRandom jitter;
 
+  private final Swarm swarm;
   private long retryMillis = FIRST_RETRY_MILLIS;
-  private int map = -1;
 
   Bot(Swarm swarm, int number, SplittableRandom random) {
     this.swarm = swarm;
+    this.number = number;
     this.random = random;
     jitter = random.split();
-    plan = swarm.plan;
     meter = swarm.meter;
-    account = plan.accountPrefix() + number;
   }
 
-  @Override
-  public void run() {
+  public static <T extends @Nullable Object> T await(CompletableFuture<T> future)
+      throws InterruptedException {
+    try {
+      return future.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    }
+  }
+
+  /** Tells the user of a problem that the bot plays on in spite of. For any thread. */
+  public void report(Throwable problem) {
+    swarm.report(String.valueOf(problem.getMessage()));
+  }
+
+  /** Enters with the account's first character, which is made if there is none. */
+  public void enterGame(Session session) throws InterruptedException {
+    G2C_ListCharacters list = await(session.characters());
+    CharacterSummary character =
+        list.getCharactersCount() == 0 ? createCharacter(session, list) : list.getCharacters(0);
+    await(session.enterGame(character.getId()));
+  }
+
+  CharacterSummary createCharacter(Session session, G2C_ListCharacters list)
+      throws InterruptedException {
+    int classes = list.getClassesCount();
+    int classId = classes == 0 ? 0 : list.getClasses(number % classes).getId();
+    String letters = swarm.plan.accountPrefix().replaceAll("[^A-Za-z0-9]", "");
+    String stem = letters.isEmpty() ? "bot" : letters.substring(0, Math.min(letters.length(), 8));
+    String name = stem + number;
+    for (int tries = 1; ; tries++) {
+      try {
+        return await(session.createCharacter(name, classId));
+      } catch (RequestException e) {
+        if (e.code() != ErrorCode.NAME_TAKEN_VALUE || tries == NAME_TRIES) {
+          throw e;
+        }
+        name = stem + number + "-" + jitter.nextInt(100_000);
+      }
+    }
+  }
+
+  void run() {
     try {
       while (visit()) {
+        meter.add(Count.RETRIES, 1);
         Thread.sleep(retryMillis + jitter.nextLong(retryMillis));
         retryMillis = Math.min(2 * retryMillis, LAST_RETRY_MILLIS);
       }
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
+    } catch (RuntimeException e) {
+      report(e);
     }
   }
 
   /** Returns whether to try again. */
   private boolean visit() throws InterruptedException {
-    Visit visit = new Visit(meter);
+    Visit visit = swarm.visits.apply(this);
     try (Session session = enter(visit)) {
       swarm.played();
+      long start = System.nanoTime();
       meter.players.incrementAndGet();
       try {
-        play(session, visit);
+        visit.play(session);
+        swarm.report(visit.ending());
+      } catch (RequestException e) {
+        report(e);
       } finally {
         meter.players.decrementAndGet();
       }
-      meter.drops.increment();
-      swarm.report(visit.ending());
+      meter.add(Count.DROPPED, 1);
+      if (System.nanoTime() - start > LAST_RETRY_MILLIS * 1_000_000) {
+        retryMillis = FIRST_RETRY_MILLIS;
+      }
       return true;
     } catch (RequestException e) {
       return swarm.isWorthRetrying(e);
@@ -71,14 +122,10 @@ final class Bot implements Runnable {
     swarm.logins.acquire();
     Session session = null;
     try {
-      session = await(swarm.client.login(account, plan.password(), visit));
-      await(session.enterMap());
-      if (!plan.maps().isEmpty()) {
-        map = -1;
-        transfer(session);
-      }
+      session = logIn(visit);
+      visit.enter(session);
       return session;
-    } catch (RequestException e) {
+    } catch (RuntimeException e) {
       if (session != null) {
         session.close();
       }
@@ -88,70 +135,22 @@ final class Bot implements Runnable {
     }
   }
 
-  /** Clicks keep their schedule whatever the server does, so a stall shows in the latency. */
-  private void play(Session session, Visit visit) throws InterruptedException {
-    long start = System.nanoTime();
-    long period = plan.clicksPerSecond() == 0 ? NEVER : (long) (1e9 / plan.clicksPerSecond());
-    long nextClick = start + (period == NEVER ? NEVER : random.nextLong(period));
-    long nextTransfer = start + stay();
-    while (visit.lastsUntil(nextClick - nextTransfer < 0 ? nextClick : nextTransfer)) {
-      if (nextClick - nextTransfer < 0) {
-        click(session, visit, nextClick);
-        nextClick += period;
-      } else {
-        roam(session);
-        long now = System.nanoTime();
-        nextTransfer = now + stay();
-        nextClick = nextClick - now < 0 ? now : nextClick;
+  /** Logs in first, since after a bot's first run its account exists. */
+  private Session logIn(Visit visit) throws InterruptedException {
+    String account = swarm.plan.accountPrefix() + number;
+    String password = swarm.plan.password();
+    try {
+      return await(swarm.client.login(account, password, visit));
+    } catch (RequestException refusal) {
+      if (refusal.code() != ErrorCode.WRONG_PASSWORD_VALUE) {
+        throw refusal;
       }
-    }
-    if (System.nanoTime() - start > LAST_RETRY_MILLIS * 1_000_000) {
-      retryMillis = FIRST_RETRY_MILLIS;
-    }
-  }
-
-  private void click(Session session, Visit visit, long due) {
-    Position home = visit.arrival(session);
-    if (home != null) {
-      Position target = new Position(home.x() + offset(), home.y(), home.z() + offset());
-      visit.clicks.add(target, due);
-      session.click(target);
-      meter.clicks.increment();
-    }
-  }
-
-  private void roam(Session session) throws InterruptedException {
-    try {
-      transfer(session);
-    } catch (RequestException e) {
-      swarm.report(String.valueOf(e.getMessage()));
-    }
-  }
-
-  private void transfer(Session session) throws InterruptedException {
-    List<Integer> others = plan.maps().stream().filter(index -> index != map).toList();
-    int next = others.get(random.nextInt(others.size()));
-    await(session.transfer(next));
-    map = next;
-    meter.transfers.increment();
-  }
-
-  private float offset() {
-    return (float) ((random.nextDouble() - 0.5) * plan.area());
-  }
-
-  private long stay() {
-    return plan.maps().size() < 2
-        ? NEVER
-        : (long) (plan.stay().toNanos() * random.nextDouble(0.5, 1.5));
-  }
-
-  private static <T extends @Nullable Object> T await(CompletableFuture<T> future)
-      throws InterruptedException {
-    try {
-      return future.get();
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+      try {
+        await(swarm.client.register(account, password));
+      } catch (RequestException e) {
+        throw e.code() == ErrorCode.NAME_TAKEN_VALUE ? refusal : e;
+      }
+      return await(swarm.client.login(account, password, visit));
     }
   }
 }

@@ -13,7 +13,7 @@ final class Clicks {
   private static final int MAX_OPEN = 1024;
   private static final double SAME_POINT = 0.02;
 
-  /** An origin and three waypoints: the route may go on in another path. */
+  /** At level 0, an origin and three waypoints: the route may go on in another path. */
   private static final int FULL_PATH = 4;
 
   /** How far a unit may be past a path's end when the next part of its route is sent. */
@@ -22,7 +22,12 @@ final class Clicks {
   private record Click(Position target, long due) {}
 
   private final ArrayDeque<Click> open = new ArrayDeque<>(2);
+  private final boolean routesComeInParts;
   private List<Position> former = List.of();
+
+  Clicks(boolean routesComeInParts) {
+    this.routesComeInParts = routesComeInParts;
+  }
 
   synchronized void add(Position target, long due) {
     if (open.size() == MAX_OPEN) {
@@ -34,7 +39,9 @@ final class Clicks {
   /** When the click that this path answers was due, if there is one. */
   synchronized OptionalLong answeredBy(List<Position> path) {
     boolean goesOn =
-        former.size() == FULL_PATH && former.getLast().distanceTo(path.getFirst()) < OVERSHOOT;
+        routesComeInParts
+            && former.size() == FULL_PATH
+            && former.getLast().distanceTo(path.getFirst()) < OVERSHOOT;
     former = path;
     Position end = path.getLast();
     if (open.stream().noneMatch(click -> isAt(click, end))) {

@@ -1,35 +1,44 @@
 package dev.shardway.internal.bots;
 
 import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import org.HdrHistogram.Recorder;
 
 /** The counters that all bots of a swarm write to, from any thread. */
-final class Meter {
+public final class Meter {
   static final int DIGITS = 3;
 
   final AtomicInteger players = new AtomicInteger();
-  final LongAdder clicks = new LongAdder();
-  final LongAdder moves = new LongAdder();
-  final LongAdder transfers = new LongAdder();
-  final LongAdder drops = new LongAdder();
-  final Recorder latency = new Recorder(DIGITS);
 
+  private final Map<Count, LongAdder> counts = new EnumMap<>(Count.class);
+  private final Recorder latency = new Recorder(DIGITS);
   private long since = System.nanoTime();
 
+  public Meter() {
+    for (Count count : Count.values()) {
+      counts.put(count, new LongAdder());
+    }
+  }
+
+  public void add(Count count, long amount) {
+    Objects.requireNonNull(counts.get(count)).add(amount);
+  }
+
+  public void time(long nanos) {
+    latency.recordValue(Math.max(0, nanos / 1000));
+  }
+
   /** What has happened since the last call. */
-  synchronized Sample take() {
+  public synchronized Sample take() {
     long now = System.nanoTime();
     Duration span = Duration.ofNanos(now - since);
     since = now;
-    return new Sample(
-        span,
-        players.get(),
-        clicks.sumThenReset(),
-        moves.sumThenReset(),
-        transfers.sumThenReset(),
-        drops.sumThenReset(),
-        latency.getIntervalHistogram());
+    Map<Count, Long> taken = new EnumMap<>(Count.class);
+    counts.forEach((count, adder) -> taken.put(count, adder.sumThenReset()));
+    return new Sample(span, players.get(), taken, latency.getIntervalHistogram());
   }
 }

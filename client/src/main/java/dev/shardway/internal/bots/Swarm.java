@@ -16,39 +16,44 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Runs a plan's bots, and measures what they see. For any thread. */
 public final class Swarm implements AutoCloseable {
-  private static final int LOGINS_AT_ONCE = 16;
   private static final int MAX_PROBLEMS = 20;
 
   final Client client;
   final Plan plan;
   final Meter meter = new Meter();
-  final Semaphore logins = new Semaphore(LOGINS_AT_ONCE, true);
+  final Function<Bot, Visit> visits;
+  final Semaphore logins;
 
   private final Consumer<String> warnings;
   private final Set<String> warned = new HashSet<>();
   private final List<Thread> bots = new ArrayList<>();
   private final CountDownLatch over = new CountDownLatch(1);
+  private final AtomicInteger quitters = new AtomicInteger();
   private volatile boolean hasPlayed;
   private volatile String lastProblem = "no login was answered in time";
 
-  private Swarm(Client client, Plan plan, Consumer<String> warnings) {
+  private Swarm(Client client, Plan plan, Function<Bot, Visit> visits, Consumer<String> warnings) {
     this.client = client;
     this.plan = plan;
+    this.visits = visits;
     this.warnings = warnings;
+    logins = new Semaphore(plan.loginsAtOnce(), true);
   }
 
   /**
    * Starts the bots. The swarm owns the client from here on.
    *
+   * @param visits makes what a bot does in each of its sessions
    * @param warnings is told once of each problem that bots play on in spite of
    */
-  public static Swarm start(Client client, Plan plan, Consumer<String> warnings) {
-    Swarm swarm = new Swarm(client, plan, warnings);
+  public static Swarm start(
+      Client client, Plan plan, Function<Bot, Visit> visits, Consumer<String> warnings) {
+    Swarm swarm = new Swarm(client, plan, visits, warnings);
     SplittableRandom random = new SplittableRandom(plan.seed());
-    AtomicInteger left = new AtomicInteger(plan.count());
     for (int number = 1; number <= plan.count(); number++) {
       Bot bot = new Bot(swarm, number, random.split());
       swarm.bots.add(
@@ -57,7 +62,7 @@ public final class Swarm implements AutoCloseable {
                 try {
                   bot.run();
                 } finally {
-                  if (left.decrementAndGet() == 0) {
+                  if (swarm.quitters.incrementAndGet() == plan.count()) {
                     swarm.over.countDown();
                   }
                 }
@@ -79,6 +84,19 @@ public final class Swarm implements AutoCloseable {
   /** Why no bot has played yet, if none has. */
   public Optional<String> failure() {
     return hasPlayed ? Optional.empty() : Optional.of(lastProblem);
+  }
+
+  public int players() {
+    return meter.players.get();
+  }
+
+  /** Whether some bot has stopped trying. */
+  public boolean hasQuitters() {
+    return quitters.get() > 0 || over.getCount() == 0;
+  }
+
+  public String lastProblem() {
+    return lastProblem;
   }
 
   @Override
@@ -111,7 +129,7 @@ public final class Swarm implements AutoCloseable {
   synchronized boolean isWorthRetrying(RequestException failure) {
     report(String.valueOf(failure.getMessage()));
     return switch (failure.code()) {
-      case ErrorCode.UNAVAILABLE_VALUE, ErrorCode.BAD_KEY_VALUE -> true;
+      case ErrorCode.UNAVAILABLE_VALUE, ErrorCode.BAD_KEY_VALUE, ErrorCode.SCENE_FULL_VALUE -> true;
       case ErrorCode.NOT_DELIVERED_VALUE, ErrorCode.CALL_FAILED_VALUE -> {
         if (!hasPlayed) {
           over.countDown();

@@ -8,7 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ClicksTest {
-  private final Clicks clicks = new Clicks();
+  private final Clicks clicks = new Clicks(true);
 
   @Test
   void aServerThatIsBehindIsTimedFromEachClickNotFromTheLatest() {

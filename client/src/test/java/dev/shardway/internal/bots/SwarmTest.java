@@ -8,9 +8,11 @@ import dev.shardway.client.ScriptedServer;
 import dev.shardway.proto.Actor_TransferRequest;
 import dev.shardway.proto.Actor_TransferResponse;
 import dev.shardway.proto.C2R_Login;
+import dev.shardway.proto.C2R_Register;
 import dev.shardway.proto.ErrorCode;
 import dev.shardway.proto.Frame_ClickMap;
 import dev.shardway.proto.R2C_Login;
+import dev.shardway.proto.R2C_Register;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -74,6 +76,8 @@ class SwarmTest {
   void givesUpOnAWrongPassword() throws InterruptedException {
     server.on(
         C2R_Login.class, (peer, _) -> peer.reply(refusal(ErrorCode.WRONG_PASSWORD, "no\033")));
+    var taken = R2C_Register.newBuilder().setError(ErrorCode.NAME_TAKEN_VALUE).build();
+    server.on(C2R_Register.class, (peer, _) -> peer.reply(taken.toBuilder()));
     try (Swarm swarm = start(5, 1)) {
       assertThat(swarm.runFor(Duration.ofMinutes(1))).isFalse();
       assertThat(swarm.failure()).hasValue("no ");
@@ -98,7 +102,7 @@ class SwarmTest {
     try (Swarm swarm = start(3, 1)) {
       awaitTotal(swarm, seen -> seen.players() == 3);
       server.peers.forEach(ScriptedServer.Peer::close);
-      awaitTotal(swarm, seen -> seen.drops() == 3 && seen.players() == 3);
+      awaitTotal(swarm, seen -> seen.count(Count.DROPPED) == 3 && seen.players() == 3);
     }
     assertThat(warnings).isNotEmpty().allMatch(text -> text.contains("the Gate at"));
   }
@@ -106,7 +110,7 @@ class SwarmTest {
   @Test
   void aRoamingBotAlwaysPicksAnotherMap() {
     try (Swarm swarm = start(1, 1, 0, 2, 5)) {
-      awaitTotal(swarm, seen -> seen.transfers() >= 12);
+      awaitTotal(swarm, seen -> seen.count(Count.TRANSFERS) >= 12);
     }
     List<Integer> maps =
         server.received(Actor_TransferRequest.class).stream()
@@ -128,8 +132,10 @@ class SwarmTest {
   }
 
   private Swarm start(int count, long seed, Integer... maps) {
-    Plan plan = new Plan(count, "bot", "pw", 50, 10, List.of(maps), Duration.ofMillis(10), seed);
-    return Swarm.start(Client.builder(server.address()).level(0).build(), plan, warnings::add);
+    List<Integer> among = List.of(maps);
+    Tour tour = new Tour(0, 50, 10, among, Tour.usualErrands(0, among), Duration.ofMillis(10));
+    Client client = Client.builder(server.address()).level(0).build();
+    return Swarm.start(client, new Plan(count, "bot", "pw", seed), tour::visit, warnings::add);
   }
 
   private void awaitTotal(Swarm swarm, Predicate<Sample> goal) {

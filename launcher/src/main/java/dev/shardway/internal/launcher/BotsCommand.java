@@ -4,44 +4,40 @@ import dev.shardway.client.Client;
 import dev.shardway.internal.bots.Plan;
 import dev.shardway.internal.bots.Sample;
 import dev.shardway.internal.bots.Swarm;
+import dev.shardway.internal.bots.Tour;
 import dev.shardway.internal.config.Logging;
-import java.io.Console;
-import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Visibility;
-import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "bots",
-    description = "Logs bots in and walks them about, with a live line of what they see.",
+    description = "Logs bots in and lets them play, with a live line of what they see.",
     showDefaultValues = true,
     sortOptions = false)
 final class BotsCommand implements Callable<Integer> {
   private static final Duration LINE_EVERY = Duration.ofSeconds(1);
-  private static final int BOTS_PER_THREAD = 500;
+  private static final Duration POLL = Duration.ofMillis(50);
 
   @Spec private CommandSpec spec = CommandSpec.create();
-
-  @Option(names = "--realm", paramLabel = "HOST:PORT", description = "The Realm to log in at.")
-  private String realm = "127.0.0.1:10002";
 
   @Option(
       names = {"-n", "--count"},
       paramLabel = "N",
       description = "How many bots.")
   private int count = 20;
+
+  @Option(names = "--level", paramLabel = "N", description = "The protocol level: 0 or 1.")
+  private int level = 1;
 
   @Option(names = "--clicks", paramLabel = "RATE", description = "Clicks a second, for each bot.")
   private double clicks = 1;
@@ -63,11 +59,21 @@ final class BotsCommand implements Callable<Integer> {
   private List<Integer> maps = new ArrayList<>();
 
   @Option(
+      names = "--errands",
+      paramLabel = "NAME",
+      split = ",",
+      showDefaultValue = Visibility.NEVER,
+      description =
+          "What bots do besides clicking: none, or some of steer, inspect, lines, teleport, reenter"
+              + " and roam. By default all that fit the level and the maps.")
+  private @Nullable List<String> errands;
+
+  @Option(
       names = "--stay",
       paramLabel = "TIME",
       converter = TimeText.class,
       defaultValue = "10s",
-      description = "How long a roaming bot stays on a map, on average.")
+      description = "How long a bot clicks about between errands, on average.")
   private Duration stay = Duration.ZERO;
 
   @Option(
@@ -76,98 +82,60 @@ final class BotsCommand implements Callable<Integer> {
       description = "The side of the square that a bot clicks in, about where it arrived.")
   private double area = 20;
 
-  @Option(names = "--seed", paramLabel = "N", description = "The same seed makes the same choices.")
-  private long seed = 1;
-
   @Option(names = "--prefix", paramLabel = "TEXT", description = "Accounts are TEXT1, TEXT2, ...")
   private String prefix = "bot";
 
-  @Option(names = "--password", paramLabel = "TEXT", description = "The password of every account.")
-  private String password = "111111";
+  @Mixin private SwarmOptions options = new SwarmOptions();
 
   @Override
   public Integer call() throws InterruptedException {
     Logging.quiet();
-    Plan plan = new Plan(count, prefix, password, clicks, area, maps, stay, seed);
-    int threads =
-        Math.min(Math.ceilDiv(count, BOTS_PER_THREAD), Runtime.getRuntime().availableProcessors());
-    Client client = Client.builder(realm).level(0).threads(threads).build();
-    LiveLine line = new LiveLine(spec.commandLine().getOut(), spec.commandLine().getErr());
-    try (Swarm swarm = Swarm.start(client, plan, line::warn)) {
+    Plan plan = options.plan(count, prefix);
+    Tour tour = new Tour(level, clicks, area, maps, chosenErrands(), stay);
+    Client client = options.client(count).level(level).build();
+    LiveLine line =
+        new LiveLine(
+            spec.commandLine().getOut(), spec.commandLine().getErr(), StopSignals.listen());
+    try (Swarm swarm = Swarm.start(client, plan, tour::visit, line::warn)) {
       Sample total = watch(swarm, line);
       line.clear();
       if (swarm.failure().isPresent()) {
         throw new IllegalStateException("no bot could play: " + swarm.failure().get());
       }
-      line.out.println("In all: " + total.describe());
+      line.out().println("In all: " + total.describe());
       return 0;
     }
   }
 
+  private List<Tour.Errand> chosenErrands() {
+    return errands == null
+        ? Tour.usualErrands(level, maps)
+        : errands.stream().filter(name -> !name.equals("none")).map(BotsCommand::errand).toList();
+  }
+
+  private static Tour.Errand errand(String name) {
+    return Stream.of(Tour.Errand.values())
+        .filter(errand -> errand.name().equalsIgnoreCase(name))
+        .findAny()
+        .orElseThrow(
+            () -> new IllegalArgumentException("'" + name + "' is not an errand; see --help"));
+  }
+
   private Sample watch(Swarm swarm, LiveLine line) throws InterruptedException {
+    long start = System.nanoTime();
     Sample total = Sample.empty();
-    while (duration == null || total.span().compareTo(duration) < 0) {
-      Duration next = LINE_EVERY.multipliedBy(total.span().dividedBy(LINE_EVERY) + 1);
-      if (duration != null && duration.compareTo(next) < 0) {
-        next = duration;
+    for (long lines = 1; swarm.runFor(POLL) && !line.isStopped(); ) {
+      Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
+      if (elapsed.dividedBy(LINE_EVERY) >= lines) {
+        lines = elapsed.dividedBy(LINE_EVERY) + 1;
+        Sample latest = swarm.sample();
+        total = total.plus(latest);
+        line.show(elapsed.toSeconds() + " s: " + latest.describe());
       }
-      boolean running = swarm.runFor(next.minus(total.span()));
-      Sample latest = swarm.sample();
-      total = total.plus(latest);
-      if (!running) {
+      if (duration != null && elapsed.compareTo(duration) >= 0) {
         break;
       }
-      line.show(total.span().toSeconds() + " s: " + latest.describe());
     }
-    return total;
-  }
-
-  /** One line that rewrites itself on a terminal, and one after another in a file or pipe. */
-  private record LiveLine(PrintWriter out, PrintWriter err) {
-    private static final boolean TERMINAL =
-        Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
-
-    synchronized void show(String text) {
-      clear();
-      out.print(TERMINAL ? text : text + System.lineSeparator());
-      out.flush();
-    }
-
-    synchronized void warn(String text) {
-      clear();
-      err.println("warning: " + text);
-    }
-
-    synchronized void clear() {
-      out.print(TERMINAL ? "\r\033[K" : "");
-      out.flush();
-    }
-  }
-
-  static final class TimeText implements ITypeConverter<Duration> {
-    private static final Pattern FORM = Pattern.compile("([0-9]{1,6}(?:\\.[0-9]+)?) ?(ms|s|m|h|)");
-
-    @Override
-    public Duration convert(String text) {
-      Matcher parts = FORM.matcher(text.strip());
-      long millis =
-          parts.matches() ? millis(Double.parseDouble(parts.group(1)), parts.group(2)) : 0;
-      if (millis == 0) {
-        throw new TypeConversionException(
-            "'" + text + "' is not a time above 0, such as 30s or 5m");
-      }
-      return Duration.ofMillis(millis);
-    }
-
-    private static long millis(double number, String unit) {
-      int each =
-          switch (unit) {
-            case "ms" -> 1;
-            case "m" -> 60_000;
-            case "h" -> 3_600_000;
-            default -> 1000;
-          };
-      return Math.round(number * each);
-    }
+    return total.plus(swarm.sample());
   }
 }

@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
       StatusCommand.class,
       WarmUpCommand.class,
       BotsCommand.class,
+      BenchCommand.class,
       ConfigCommand.class,
       DbCommand.class,
       NavCommand.class,

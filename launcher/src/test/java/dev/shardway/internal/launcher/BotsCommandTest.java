@@ -28,6 +28,9 @@ class BotsCommandTest {
     "--clicks=NaN, 1, clicks a second must be",
     "--area=-3, 1, the area must be",
     "--map=-1, 1, maps count from 0",
+    "--level=2, 1, the protocol level must be",
+    "--errands=dance, 1, is not an errand",
+    "--errands=roam, 1, roaming needs several maps",
     "--duration=soon, 2, is not a time",
     "--stay=0s, 2, is not a time"
   })
@@ -36,10 +39,29 @@ class BotsCommandTest {
     assertThat(err.toString()).contains(message);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "ping, --count=3, connection refused",
+    "login, --count=3, connection refused",
+    "actor, --rate=-1, a rate other than 0 must be",
+    "transfer, --map=1, transfers need several maps",
+    "crowd, --clicks=0, clicks a second must be",
+    "world, --in-view=0, at least 1 other in view",
+    "world, --pid=0, this machine has no process 0"
+  })
+  void benchNamesWhatStopsIt(String mode, String option, String message) {
+    assertThat(run("bench", mode, "--realm=" + nowhere, option)).isOne();
+    assertThat(err.toString()).contains(message);
+  }
+
   private int bots(String option) {
+    return run("bots", "--realm=" + nowhere, option);
+  }
+
+  private int run(String... args) {
     return Shardway.commandLine()
         .setOut(new PrintWriter(new StringWriter()))
         .setErr(new PrintWriter(err, true))
-        .execute("bots", "--realm=" + nowhere, option);
+        .execute(args);
   }
 }

@@ -1,0 +1,22 @@
+package dev.shardway.internal.bots;
+
+/** What bots count. */
+public enum Count {
+  CLICKS,
+  /** Received, for any entity. */
+  MOVES,
+  /** Clicks that a watcher should have seen, and did not. */
+  MISSED,
+  REQUESTS,
+  ERRORS,
+  RETRIES,
+  STEERS,
+  CORRECTIONS,
+  INSPECTIONS,
+  SWITCHES,
+  TELEPORTS,
+  TRANSFERS,
+  REENTRIES,
+  /** Sessions that ended against a bot's will. */
+  DROPPED
+}

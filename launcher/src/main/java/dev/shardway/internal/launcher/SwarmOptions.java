@@ -1,0 +1,41 @@
+package dev.shardway.internal.launcher;
+
+import dev.shardway.client.Client;
+import dev.shardway.internal.bots.Plan;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Help.Visibility;
+import picocli.CommandLine.Option;
+
+/** The options that {@code bots} and {@code bench} share. */
+final class SwarmOptions {
+  private static final int BOTS_PER_THREAD = 500;
+
+  @Option(names = "--realm", paramLabel = "HOST:PORT", description = "The Realm to log in at.")
+  private String realm = "127.0.0.1:10002";
+
+  @Option(names = "--password", paramLabel = "TEXT", description = "The password of every account.")
+  private String password = "111111";
+
+  @Option(names = "--release", paramLabel = "N", description = "The asset release that bots state.")
+  private long release;
+
+  @Option(names = "--seed", paramLabel = "N", description = "The same seed makes the same choices.")
+  private long seed = 1;
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      showDefaultValue = Visibility.NEVER,
+      description = "Network threads. By default one for each 500 bots, up to half the cores.")
+  private @Nullable Integer threads;
+
+  Plan plan(int count, String prefix) {
+    return new Plan(count, prefix, password, seed);
+  }
+
+  Client.Builder client(int bots) {
+    int most = Math.ceilDiv(Runtime.getRuntime().availableProcessors(), 2);
+    int usual = Math.min(Math.ceilDiv(bots, BOTS_PER_THREAD), most);
+    return Client.builder(realm).release(release).threads(threads == null ? usual : threads);
+  }
+}
