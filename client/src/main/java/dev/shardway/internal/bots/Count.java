@@ -11,6 +11,7 @@ public enum Count {
   ERRORS,
   RETRIES,
   STEERS,
+  /** After a refused report, or a transfer within the scene. */
   CORRECTIONS,
   INSPECTIONS,
   SWITCHES,
