@@ -37,11 +37,15 @@ final class Numbers {
   }
 
   static boolean provesDecimalComma(String text) {
-    return WITH_COMMA.matcher(text).matches() && !TWO_READINGS.matcher(text).matches();
+    return text.contains(",")
+        && WITH_COMMA.matcher(text).matches()
+        && !TWO_READINGS.matcher(text).matches();
   }
 
   static boolean provesDecimalPoint(String text) {
-    return WITH_POINT.matcher(text).matches() && !TWO_READINGS.matcher(text).matches();
+    return text.contains(".")
+        && WITH_POINT.matcher(text).matches()
+        && !TWO_READINGS.matcher(text).matches();
   }
 
   static BigDecimal decimal(Cell cell) {
@@ -51,16 +55,30 @@ final class Numbers {
     if (cell.text().length() > Limits.NUMBER_LENGTH) {
       throw cell.mistake("is not a number of at most " + Limits.NUMBER_LENGTH + " characters");
     }
+    if (isDigits(cell.text())) {
+      return new BigDecimal(cell.text());
+    }
     String text = Normalizer.normalize(cell.text(), Normalizer.Form.NFKC).replace('−', '-');
     // NFKC would also turn 10² into 102.
     boolean digitsOnly = cell.text().chars().noneMatch(Numbers::isOtherNumber);
     boolean percent = text.endsWith("%");
-    text = Words.strip(text.substring(text.startsWith("'") ? 1 : 0).replaceFirst("%$", ""));
+    int end = text.length() - (percent ? 1 : 0);
+    text = Words.strip(text.substring(text.startsWith("'") ? 1 : 0, end));
     text = cell.isStoredNumber() ? text : withoutSeparators(text, cell);
     if (!digitsOnly || !PLAIN.matcher(text).matches()) {
       throw cell.mistake("is not a number");
     }
     return percent ? new BigDecimal(text).movePointLeft(2) : new BigDecimal(text);
+  }
+
+  /** Most cells are such numbers, and are spared the patterns. */
+  private static boolean isDigits(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return !text.isEmpty();
   }
 
   private static boolean isOtherNumber(int c) {

@@ -166,7 +166,8 @@ final class Sheets {
     // Beside an id, a first cell such as #ff0000 is a value.
     return id == null
         ? Marks.isComment(first)
-        : Marks.isComment(id) || (first.column() == firstColumn && first.text().matches("#( .*)?"));
+        : Marks.isComment(id)
+            || (first.column() == firstColumn && (first.text() + " ").startsWith("# "));
   }
 
   /** Tables that were pasted together keep their headers. */
