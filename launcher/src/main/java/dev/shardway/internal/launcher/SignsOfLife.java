@@ -4,11 +4,14 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import dev.shardway.internal.cluster.Coordination;
 import dev.shardway.internal.cluster.Member;
+import dev.shardway.internal.config.Address;
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ProcessConfig;
 import dev.shardway.internal.manager.RunFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.ConnectException;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +21,8 @@ import org.slf4j.LoggerFactory;
 
 /** Finds out whether a cluster may be running, for commands that need it stopped. */
 final class SignsOfLife {
+  private static final int CONNECT_MILLIS = 4000;
+
   private SignsOfLife() {}
 
   /** Why the cluster cannot be taken for stopped. */
@@ -51,16 +56,28 @@ final class SignsOfLife {
 
   private static Optional<String> inZooKeeper(ClusterConfig config)
       throws InterruptedException, ExecutionException {
+    boolean embedded = config.coordinator().embedded() != null;
+    if (embedded && refusesConnections(Address.parse(config.coordinator().connect()))) {
+      return Optional.empty();
+    }
     ((Logger) LoggerFactory.getLogger(Coordination.class.getPackageName())).setLevel(Level.OFF);
     String zooKeeper = "ZooKeeper at " + config.coordinator().connect();
     try {
       List<Member> members = StatusCommand.members(config.name(), config.coordinator().connect());
       return members.stream().findFirst().map(one -> one.id() + " is running, says " + zooKeeper);
     } catch (TimeoutException _) {
-      // An embedded ZooKeeper stops with its cluster. An ensemble does not, and play outlasts it.
-      return config.coordinator().embedded() == null
-          ? Optional.of(zooKeeper + " does not answer, so the cluster may be running")
-          : Optional.empty();
+      // Play goes on without ZooKeeper, so its silence proves nothing.
+      return Optional.of(zooKeeper + " does not answer, so the cluster may be running");
+    }
+  }
+
+  /** An embedded ZooKeeper stops with its cluster. */
+  private static boolean refusesConnections(Address address) {
+    try (Socket socket = new Socket()) {
+      socket.connect(address.socket(), CONNECT_MILLIS);
+      return false;
+    } catch (IOException e) {
+      return e instanceof ConnectException;
     }
   }
 }

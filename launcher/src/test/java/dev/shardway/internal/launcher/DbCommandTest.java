@@ -2,6 +2,13 @@ package dev.shardway.internal.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shardway.internal.cluster.Coordination;
+import dev.shardway.internal.cluster.Coordinator;
+import dev.shardway.internal.cluster.Member;
+import dev.shardway.internal.config.Address;
+import dev.shardway.internal.config.CoordinatorConfig;
+import dev.shardway.internal.config.Role;
+import dev.shardway.internal.fixtures.FreePorts;
 import dev.shardway.internal.manager.RunFolder;
 import dev.shardway.internal.store.Document;
 import dev.shardway.internal.store.Key;
@@ -13,6 +20,8 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
@@ -70,6 +79,38 @@ class DbCommandTest {
       assertThat(file).doesNotExist();
       assertThat(db("old", "export", file.toString(), "--allow-running")).isZero();
     }
+  }
+
+  @Test
+  void refusesAProcessThatWasStartedAlone() throws IOException {
+    try (var _ = new RunFolder(folder.resolve("old")).lock("map-1")) {
+      assertThat(db("old", "copy", "--to", storeIn("new"))).isEqualTo(1);
+    }
+    assertThat(err.toString()).contains("map-1 is running");
+  }
+
+  @Test
+  void asksZooKeeperAboutAClusterThatUsesMongoDb() throws IOException {
+    Address address = new Address("127.0.0.1", FreePorts.next());
+    Files.writeString(
+        folder.resolve("cluster.yaml"),
+        "coordinator: {listen: \"%s\"}\nstore: {uri: \"mongodb://127.0.0.1:%d/unused\"}\n"
+            .formatted(address, FreePorts.next()),
+        StandardOpenOption.APPEND);
+    String[] copy = {"copy", "--from", storeIn("old"), "--to", storeIn("new")};
+    var config =
+        new CoordinatorConfig(null, address.toString(), Duration.ofSeconds(10), Duration.ZERO);
+    try (var _ = Coordinator.start(address, folder.resolve("zookeeper"));
+        Coordination elsewhere = Coordination.connect("shardway", config)) {
+      elsewhere
+          .membership()
+          .publish(
+              new Member(1, "map-9", Role.MAP, "b", 1, address, null, 1, Member.State.READY, 0));
+      elsewhere.membership().registered().join();
+      assertThat(db("old", copy)).isEqualTo(1);
+      assertThat(err.toString()).contains("map-9 is running, says ZooKeeper");
+    }
+    assertThat(db("old", copy)).as("%s", err).isZero();
   }
 
   @Test
