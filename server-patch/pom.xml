@@ -19,7 +19,7 @@
     </dependency>
     <dependency>
       <groupId>dev.shardway</groupId>
-      <artifactId>shardway-net</artifactId>
+      <artifactId>shardway-node</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -112,7 +112,7 @@ record DevCluster(ClusterConfig config, @Nullable Path file, PrintWriter out) {
     private final Map<String, Long> pids = new LinkedHashMap<>();
 
     void start(ClusterConfig config) {
-      for (Role role : Readiness.ROLES.reversed()) {
+      for (Role role : Readiness.STOP_ORDER.reversed()) {
         for (ProcessConfig process : config.processes()) {
           if (process.role() == role) {
             servers.push(Map.entry(process.id(), Servers.start(config, process)));

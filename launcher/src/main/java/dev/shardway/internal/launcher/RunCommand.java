@@ -28,7 +28,8 @@ import picocli.CommandLine.Parameters;
 final class RunCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "ROLE",
-      description = "realm, gate, map, location, manager, or coordinator (the embedded ZooKeeper).")
+      description =
+          "realm, gate, map, location, patch, manager, or coordinator (the embedded ZooKeeper).")
   private String role = "";
 
   @Option(names = "--id", paramLabel = "ID", description = "The process's id in the cluster file.")

@@ -6,6 +6,7 @@ import dev.shardway.internal.gate.GateServer;
 import dev.shardway.internal.location.LocationServer;
 import dev.shardway.internal.map.MapServer;
 import dev.shardway.internal.node.Server;
+import dev.shardway.internal.patch.PatchRole;
 import dev.shardway.internal.realm.RealmServer;
 
 /** From a role to its server. */
@@ -23,6 +24,7 @@ final class Servers {
         yield map;
       }
       case LOCATION -> LocationServer.start(config, process);
+      case PATCH -> PatchRole.start(config, process);
       case MANAGER -> throw new IllegalArgumentException("a Manager is started by `up`");
     };
   }

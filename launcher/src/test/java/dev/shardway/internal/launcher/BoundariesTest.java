@@ -26,6 +26,7 @@ class BoundariesTest {
           "gate", List.of("gate"),
           "map", List.of("map", "world", "view"),
           "location", List.of("location"),
+          "patch", List.of("patch", "publish"),
           "manager", List.of("manager"));
 
   @Test

@@ -173,7 +173,7 @@ public final class Manager {
 
   private List<String> stopAll() {
     List<String> problems = new ArrayList<>();
-    for (Role role : Readiness.ROLES) {
+    for (Role role : Readiness.STOP_ORDER) {
       List<String> ids =
           processes.stream().filter(p -> p.role() == role).map(ProcessConfig::id).toList();
       problems.addAll(supervisor.stop(ids, STOP_PATIENCE));

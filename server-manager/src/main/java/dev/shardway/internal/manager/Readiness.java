@@ -11,8 +11,11 @@ import java.util.stream.Collectors;
 
 /** Tells from the cluster's members whether a login would succeed. */
 public final class Readiness {
-  /** The roles that a login needs. Each relies on those after it, so they stop in this order. */
-  public static final List<Role> ROLES = List.of(Role.REALM, Role.GATE, Role.MAP, Role.LOCATION);
+  /** No role relies on one before it. They start in the reverse order. */
+  public static final List<Role> STOP_ORDER =
+      List.of(Role.REALM, Role.PATCH, Role.GATE, Role.MAP, Role.LOCATION);
+
+  private static final List<Role> NEEDED = List.of(Role.REALM, Role.GATE, Role.MAP, Role.LOCATION);
 
   private final Set<Integer> former;
 
@@ -35,7 +38,7 @@ public final class Readiness {
           }
         });
     if (missing.isEmpty()) {
-      for (Role role : ROLES) {
+      for (Role role : NEEDED) {
         if (members.stream().noneMatch(member -> member.role() == role && serves(member))) {
           missing.add("a " + role.label() + " on any host");
         }

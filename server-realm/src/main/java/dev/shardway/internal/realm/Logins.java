@@ -25,8 +25,10 @@ import dev.shardway.proto.R2C_Login;
 import dev.shardway.proto.R2C_Register;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A login from the password to the Gate's key. Every method blocks. */
 final class Logins {
@@ -38,6 +40,7 @@ final class Logins {
   private final Passwords passwords;
   private final Admission admission;
   private final Balancer gates;
+  private final AtomicInteger patchTurn = new AtomicInteger();
 
   Logins(Node node, Passwords passwords) {
     this.node = node;
@@ -50,9 +53,20 @@ final class Logins {
     return R2C_Hello.newBuilder()
         .setOldestLevel(admission.oldestLevel())
         .setNewestLevel(MessageType.NEWEST_LEVEL)
-        .setPatchUrl(admission.patchUrl())
+        .setPatchUrl(admission.patchUrl().isEmpty() ? anyPatch() : admission.patchUrl())
         .setOldestRelease(admission.oldestRelease())
         .build();
+  }
+
+  /** The address of a ready Patch process, or empty if there is none. */
+  private String anyPatch() {
+    List<Member> ready =
+        node.membership().members(Role.PATCH).stream()
+            .filter(member -> member.state() == Member.State.READY)
+            .toList();
+    return ready.isEmpty()
+        ? ""
+        : "http://" + ready.get(Math.floorMod(patchTurn.getAndIncrement(), ready.size())).client();
   }
 
   R2C_Register register(C2R_Register request) {

@@ -65,7 +65,7 @@ public final class ClusterConfigs {
                 "logging");
     Path folder = data.toAbsolutePath().normalize();
     boolean development = root.get("development").or(false, Setting::flag);
-    Topology topology = new Topology(root.get("processes"));
+    Topology topology = new Topology(root.get("processes"), baseFolder, folder);
     return new ClusterConfig(
         root.get("name").or("shardway", Setting::name),
         development,

@@ -86,7 +86,7 @@ public final class ConfigReport {
       }
       for (ProcessConfig process : config.processes()) {
         Endpoint client = process.client();
-        if (process.role() == Role.GATE && client != null && client.advertise().isLoopback()) {
+        if (isNamedByRealm(process, config) && client != null && client.advertise().isLoopback()) {
           warnings.add(
               "%s advertises %s, which players on other machines cannot reach"
                   .formatted(process.id(), client.advertise().host()));
@@ -94,6 +94,11 @@ public final class ConfigReport {
       }
     }
     return warnings;
+  }
+
+  private static boolean isNamedByRealm(ProcessConfig process, ClusterConfig config) {
+    return process.role() == Role.GATE
+        || (process.role() == Role.PATCH && config.admission().patchUrl().isEmpty());
   }
 
   private static boolean isPublicRealm(ProcessConfig process) {
@@ -107,6 +112,9 @@ public final class ConfigReport {
     facts.add("inner " + endpoint(process.inner()));
     if (process.client() != null) {
       facts.add("client " + endpoint(process.client()));
+    }
+    if (process.releases() != null) {
+      facts.add("releases " + process.releases());
     }
     if (process.threads() > 1) {
       facts.add(process.threads() + " threads");

@@ -1,5 +1,6 @@
 package dev.shardway.internal.config;
 
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param id unique, and safe as a file name
  * @param host a label for the machine that runs it
  * @param inner for links from the other processes
- * @param client for players; null unless this is a Realm or a Gate
+ * @param client for players; null unless this is a Realm, a Gate or a Patch
+ * @param releases the folder that a Patch serves; null for other roles
  * @param threads the event loops of a Gate or a Map
  */
 public record ProcessConfig(
@@ -18,6 +20,7 @@ public record ProcessConfig(
     String host,
     Endpoint inner,
     @Nullable Endpoint client,
+    @Nullable Path releases,
     int threads,
     List<String> jvmOptions) {
   public ProcessConfig {

@@ -8,6 +8,7 @@ public enum Role {
   GATE,
   MAP,
   LOCATION,
+  PATCH,
   MANAGER;
 
   /** The name in files, on the command line and in reports. */

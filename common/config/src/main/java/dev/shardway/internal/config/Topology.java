@@ -1,5 +1,6 @@
 package dev.shardway.internal.config;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,19 +30,19 @@ final class Topology {
   private final List<Setting> onLoopback = new ArrayList<>();
   private final List<ProcessConfig> processes = new ArrayList<>();
 
-  Topology(Setting list) {
+  Topology(Setting list, Path baseFolder, Path data) {
     if (list.node() == null) {
       for (Role role : List.of(Role.REALM, Role.GATE, Role.MAP, Role.LOCATION)) {
         String id = role.label() + "-1";
         Endpoint client = client(list.get("client"), role, "local");
-        processes.add(new ProcessConfig(id, role, "local", ANY_PORT, client, 1, List.of()));
+        processes.add(new ProcessConfig(id, role, "local", ANY_PORT, client, null, 1, List.of()));
       }
       return;
     }
     if (list.items().isEmpty()) {
       throw list.expected("at least one process");
     }
-    list.items().forEach(item -> processes.add(process(item)));
+    list.items().forEach(item -> processes.add(process(item, baseFolder, data)));
     if (spansMachines() && !onLoopback.isEmpty()) {
       throw onLoopback
           .getFirst()
@@ -64,8 +65,8 @@ final class Topology {
     return !isAllLoopback() && processes.stream().map(ProcessConfig::host).distinct().count() > 1;
   }
 
-  private ProcessConfig process(Setting item) {
-    item.withKeys("id", "role", "host", "inner", "client", "threads", "jvm-options");
+  private ProcessConfig process(Setting item, Path baseFolder, Path data) {
+    item.withKeys("id", "role", "host", "inner", "client", "releases", "threads", "jvm-options");
     String id = id(item.get("id"));
     Role role = Role.valueOf(item.get("role").oneOf(ROLES).toUpperCase(Locale.ROOT));
     if (role != Role.MANAGER && id.equalsIgnoreCase(Role.MANAGER.label())) {
@@ -82,8 +83,21 @@ final class Topology {
     }
     List<String> options =
         item.get("jvm-options").items().stream().map(Topology::jvmOption).toList();
-    return new ProcessConfig(
-        id, role, host, inner, client(item.get("client"), role, host), threads, options);
+    Endpoint client = client(item.get("client"), role, host);
+    Path releases = releases(item.get("releases"), role, baseFolder, data);
+    return new ProcessConfig(id, role, host, inner, client, releases, threads, options);
+  }
+
+  /** The folder need not exist: it may be on another host, or await the first publish. */
+  private static @Nullable Path releases(Setting setting, Role role, Path baseFolder, Path data) {
+    if (role == Role.PATCH) {
+      return setting.or(
+          data.resolve("releases"), value -> value.file(baseFolder, value.text("a folder")));
+    }
+    if (setting.isPresent()) {
+      throw setting.mistake("only a patch serves releases");
+    }
+    return null;
   }
 
   private static String jvmOption(Setting option) {
@@ -108,11 +122,11 @@ final class Topology {
   }
 
   private @Nullable Endpoint client(Setting setting, Role role, String machine) {
-    if (role == Role.REALM || role == Role.GATE) {
+    if (role == Role.REALM || role == Role.GATE || role == Role.PATCH) {
       return endpoint(setting, role == Role.REALM ? REALM_PORT : ANY_PORT, machine);
     }
     if (setting.isPresent()) {
-      throw setting.mistake("only a realm or a gate listens for clients");
+      throw setting.mistake("only a realm, a gate or a patch listens for clients");
     }
     return null;
   }

@@ -80,6 +80,7 @@ class ClusterConfigsTest {
                 "b",
                 Endpoint.of(new Address("fd00::2", 7000)),
                 client,
+                null,
                 4,
                 List.of("-Xmx2g")));
     assertThat(config.maps())
@@ -137,6 +138,23 @@ class ClusterConfigsTest {
         .hasMessageContaining("not both");
     assertThatThrownBy(() -> parse("clients: {patch-url: cdn.example.com}"))
         .hasMessageContaining("http://");
+  }
+
+  @Test
+  void aPatchServesItsOwnFolderOrOneInTheData() {
+    ClusterConfig config =
+        parse(
+            """
+            processes:
+              - {id: a, role: patch}
+              - {id: b, role: patch, client: "127.0.0.1:8081", releases: site}
+            """);
+
+    assertThat(config.process("a").releases()).isEqualTo(folder.resolve("data/releases"));
+    assertThat(config.process("b").releases()).isEqualTo(folder.resolve("site"));
+    assertThat(config.process("b").client().advertise()).hasToString("127.0.0.1:8081");
+    assertThatThrownBy(() -> parse("processes: [{id: g, role: gate, releases: site}]"))
+        .hasMessageContaining("processes[0].releases: only a patch");
   }
 
   @Test

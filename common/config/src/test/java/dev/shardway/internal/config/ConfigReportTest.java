@@ -40,13 +40,18 @@ class ConfigReportTest {
           - {id: r, role: realm, client: {listen: "0.0.0.0:10002", advertise: play.example.com}}
           - {id: g, role: gate}
           - {id: m, role: map}
+          - {id: p, role: patch}
         """;
 
     assertThat(ConfigReport.warnings(parse(yaml, Map.of())))
         .containsExactly(
             "there is no location process, so nobody can play",
             "the development settings are on, and other machines can reach a realm",
-            "g advertises 127.0.0.1, which players on other machines cannot reach");
+            "g advertises 127.0.0.1, which players on other machines cannot reach",
+            "p advertises 127.0.0.1, which players on other machines cannot reach");
+    String behindProxy = yaml + "clients: {patch-url: 'https://cdn.example.com'}";
+    assertThat(ConfigReport.warnings(parse(behindProxy, Map.of())))
+        .noneMatch(warning -> warning.startsWith("p "));
   }
 
   @Test

@@ -148,14 +148,22 @@ public final class Node implements AutoCloseable {
 
   /** Opens the client port, and returns its advertised address. */
   public Address listenForClients(BiConsumer<ActorLoop, Channel> accepted) {
-    Endpoint endpoint = Objects.requireNonNull(process.client(), "this role has no client port");
     Channel listener =
         Transport.listen(
             group,
-            endpoint.listen().socket(),
+            clientEndpoint().listen().socket(),
             channel -> accepted.accept(loopOf(channel), channel));
     clientListener = listener;
-    client = endpoint.advertised(((InetSocketAddress) listener.localAddress()).getPort());
+    return advertiseClientPort(((InetSocketAddress) listener.localAddress()).getPort());
+  }
+
+  public Endpoint clientEndpoint() {
+    return Objects.requireNonNull(process.client(), "this role has no client port");
+  }
+
+  /** For a role that opens its client port itself. Returns the advertised address. */
+  public Address advertiseClientPort(int bound) {
+    client = clientEndpoint().advertised(bound);
     return client;
   }
 

@@ -3,7 +3,7 @@ package dev.shardway.internal.node;
 import dev.shardway.internal.config.Address;
 import java.util.Optional;
 
-/** A running Realm, Gate, Map or Location. */
+/** A running Realm, Gate, Map, Location or Patch. */
 public interface Server extends AutoCloseable {
   Node node();
 
