@@ -32,7 +32,7 @@ public record Bench(
       load.window.close(end.time);
       trial.drain(load);
       Sample total = trial.total();
-      Map<String, Object> figures = figures(plan, total, start, end);
+      Map<String, Object> figures = figures(plan, total, load.window);
       load.report(total, figures);
       putCpu(figures, total, start, end);
       return figures;
@@ -49,12 +49,10 @@ public record Bench(
       throws InterruptedException {
     try (Trial playing = start(players, play::visit)) {
       playing.prepare(play, warmUp);
-      Usage start = usage();
       Map<String, Object> figures = storm(plan, play.window);
-      Usage end = usage();
       playing.drain(play);
       Sample total = playing.total();
-      Map<String, Object> beside = figures(players, total, start, end);
+      Map<String, Object> beside = figures(players, total, play.window);
       play.report(total, beside);
       figures.put("playing", beside);
       return figures;
@@ -73,7 +71,7 @@ public record Bench(
       Usage end = usage();
       window.close(end.time);
       Sample total = trial.total();
-      Map<String, Object> figures = figures(plan, total, start, end);
+      Map<String, Object> figures = figures(plan, total, window);
       figures.put("retries", total.count(Count.RETRIES));
       Trial.putRatio(figures, "delivered", (double) total.latency().getTotalCount(), plan.count());
       putCpu(figures, total, start, end);
@@ -85,8 +83,8 @@ public record Bench(
     return new Trial(clients.apply(plan.count()), plan, visits, progress);
   }
 
-  private static Map<String, Object> figures(Plan plan, Sample total, Usage start, Usage end) {
-    long nanos = end.time - start.time;
+  private static Map<String, Object> figures(Plan plan, Sample total, Window window) {
+    long nanos = window.nanos();
     long operations = total.latency().getTotalCount();
     Map<String, Object> figures = new LinkedHashMap<>();
     figures.put("clients", plan.count());

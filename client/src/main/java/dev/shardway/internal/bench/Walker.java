@@ -216,12 +216,11 @@ final class Walker extends Visit implements FrameTap {
   private void walkTo(Session session, Position home) throws InterruptedException {
     for (int tries = 0; tries < HOME_TRIES && session.isOpen(); tries++) {
       double reach = 6.0 * tries;
-      Position target = near(home, 2 * reach);
-      if (click(session, target)) {
-        pause(walkingTime());
-      }
       if (destination().distanceTo(home) < load.area / 2 + reach) {
         return;
+      }
+      if (click(session, near(home, 2 * reach))) {
+        pause(walkingTime());
       }
     }
   }

@@ -108,7 +108,7 @@ public final class Walkers extends Load {
 
   private void giveHomes(List<Integer> line, Spread spread, Trial trial) {
     double side = Homes.side(line.size(), spread.others(), spread.view());
-    if (side > 1.05 * spread.side()) {
+    if (line.size() > spread.others() + 1 && side > 1.05 * spread.side()) {
       trial.warn("a line of " + line.size() + " bots is too full for so few in view");
     }
     Position[] places =

@@ -19,6 +19,11 @@ final class Window {
     to = now;
   }
 
+  /** Once it is closed. */
+  long nanos() {
+    return to - from;
+  }
+
   boolean holds(long due) {
     // In this order, so that an opening window is never seen with its new end and its old start.
     return due - to < 0 && due - from >= 0;

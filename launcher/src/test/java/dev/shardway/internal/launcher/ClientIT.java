@@ -59,7 +59,8 @@ class ClientIT {
       assertThat(bob.lines().join()).isNotEmpty();
       int line = ada.scene().orElseThrow().getLine();
       if (bob.scene().orElseThrow().getLine() != line) {
-        bob.switchLine(line).join();
+        // Another test's bots may still fill it.
+        await(() -> bob.switchLine(line).handle((_, error) -> error == null).join());
       }
       Entity seen = awaitEntity(bob, "Ada");
       assertThat(seen.look()).isEqualTo(2);
@@ -132,7 +133,7 @@ class ClientIT {
   void benchLoginReportsTheBotsThatPlayMeanwhile() throws IOException {
     JsonNode figures =
         bench(
-            "login", "--count=5", "--players=2", "--clicks=20", "--map=1", "--side=16", "--area=2");
+            "login", "--count=5", "--players=2", "--clicks=20", "--map=0", "--side=1", "--area=30");
 
     assertThat(figures.get("operations").asInt()).isEqualTo(5);
     assertThat(figures.at("/playing/clients").asInt()).isEqualTo(2);
