@@ -33,6 +33,7 @@
     <module>server-patch</module>
     <module>client</module>
     <module>launcher</module>
+    <module>bench</module>
   </modules>
 
   <properties>
