@@ -22,12 +22,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import org.awaitility.Awaitility;
 
 /**
  * Servers in the test's JVM, where their counters and actors can be seen, on real sockets,
@@ -130,7 +132,10 @@ final class InProcessCluster implements AutoCloseable {
   }
 
   static void await(Callable<Boolean> condition) {
-    LocalCluster.await(condition);
+    Awaitility.await()
+        .atMost(Duration.ofSeconds(90))
+        .pollInterval(Duration.ofMillis(25))
+        .until(condition);
   }
 
   @Override
