@@ -45,8 +45,12 @@ final class Hero implements AutoCloseable {
   }
 
   Hero(String account, R2C_Login ticket) {
+    this(account, Wire.loggedIn(ticket));
+  }
+
+  Hero(String account, Wire wire) {
     this.account = account;
-    wire = Wire.loggedIn(ticket);
+    this.wire = wire;
     view = wire.view;
   }
 

@@ -99,6 +99,10 @@ final class InProcessCluster implements AutoCloseable {
     return servers.get("realm-1").clientAddress().orElseThrow();
   }
 
+  Server server(String id) {
+    return servers.get(id);
+  }
+
   Node node(String id) {
     return servers.get(id).node();
   }

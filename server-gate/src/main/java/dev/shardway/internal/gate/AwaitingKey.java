@@ -5,6 +5,7 @@ import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.connection.ClientConnection;
 import dev.shardway.internal.connection.Phase;
 import dev.shardway.internal.net.Frame;
+import dev.shardway.internal.proto.R2G_GetLoginKey;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.proto.C2G_LoginGate;
 import dev.shardway.proto.ErrorCode;
@@ -26,19 +27,19 @@ record AwaitingKey(ClientConnection client, GateLoop gate) implements Phase {
       return false;
     }
     client.enter(BUSY);
-    Optional<LoginKeys.Ticket> ticket = gate.keys.redeem(request.getKey());
+    Optional<R2G_GetLoginKey> ticket = gate.keys.redeem(request.getKey());
     if (ticket.isEmpty()) {
       gate.loop().incidents().count(BAD_KEY, type);
       turnAway(type, rpcId, new Refusal(ErrorCode.BAD_KEY, "the key is unknown, used or too old"));
       return true;
     }
-    client.speak(ticket.get().level());
+    client.speak(ticket.get().getLevel());
     Session session = new Session(gate, client);
     gate.errands.run(
-        () -> gate.reception.claim(ticket.get().account(), session.id()),
+        () -> gate.reception.claim(ticket.get(), request.getResumeToken(), session.id()),
         gate.loop(),
         login -> {
-          client.loggedIn();
+          session.loggedIn(login);
           client.enter(new Lobby(session, login));
           client.reply(G2C_LoginGate.newBuilder().setPlayerId(login.accountId()).build(), rpcId);
           if (client.level() == 0) {

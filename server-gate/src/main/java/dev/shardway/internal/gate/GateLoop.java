@@ -15,6 +15,7 @@ import dev.shardway.internal.proto.R2G_GetLoginKey;
 import dev.shardway.internal.wire.MessageType;
 import io.netty.buffer.ByteBufAllocator;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.time.Duration;
 import java.util.List;
 
 /** The sessions of one event loop. It issues keys to Realms, and fans scenes' views out. */
@@ -22,6 +23,9 @@ final class GateLoop extends Actor {
   private static final int VIEW = MessageType.of(M2G_View.class).opcode();
   private static final Handlers<GateLoop> HANDLERS =
       new Handlers<GateLoop>().onRequest(R2G_GetLoginKey.class, GateLoop::issueKey);
+
+  /** A client that can resume pings when it is idle, so after this long it is gone. */
+  private static final Duration SILENCE = Duration.ofSeconds(30);
 
   final LoginKeys keys;
   final Reception reception;
@@ -45,6 +49,7 @@ final class GateLoop extends Actor {
   GateLoop openAt(String address) {
     this.address = address;
     start();
+    every(SILENCE.dividedBy(6), this::endSilentSessions);
     return this;
   }
 
@@ -61,6 +66,24 @@ final class GateLoop extends Actor {
   void remove(Session session) {
     sessions.remove(session.id().value());
     players = sessions.size();
+  }
+
+  /** Ends up to so many sessions whose clients will resume, and returns how many it ended. */
+  int sendAway(int most) {
+    List<Session> leaving =
+        sessions.values().stream().filter(Session::canResume).limit(most).toList();
+    leaving.forEach(Session::end);
+    return leaving.size();
+  }
+
+  private void endSilentSessions() {
+    long since = now() - SILENCE.toNanos();
+    if (!loop().hasJustStalled()) {
+      sessions.values().stream()
+          .filter(session -> session.canResume() && session.client.lastHeard() < since)
+          .toList()
+          .forEach(Session::end);
+    }
   }
 
   GateLoop endSessions() {
@@ -92,7 +115,7 @@ final class GateLoop extends Actor {
   }
 
   private G2R_GetLoginKey issueKey(R2G_GetLoginKey request) {
-    long key = keys.issue(request.getAccount(), request.getLevel());
+    long key = keys.issue(request);
     return G2R_GetLoginKey.newBuilder().setKey(key).setAddress(address).build();
   }
 

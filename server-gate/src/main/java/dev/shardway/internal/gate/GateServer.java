@@ -6,12 +6,14 @@ import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ProcessConfig;
 import dev.shardway.internal.connection.ClientConnection;
 import dev.shardway.internal.design.Design;
+import dev.shardway.internal.node.Errands;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.node.Server;
 import dev.shardway.proto.Recipient;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
@@ -19,6 +21,9 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** A Gate process. */
 public final class GateServer implements Server {
+  private static final int DRAIN_STEP = 10;
+  private static final Duration DRAIN_PAUSE = Duration.ofMillis(40);
+
   private final Node node;
   private final Map<ActorLoop, GateLoop> loops = new ConcurrentHashMap<>();
 
@@ -52,8 +57,19 @@ public final class GateServer implements Server {
   }
 
   @Override
-  public void close() {
+  public void drain() {
     node.beginStopping();
+    // In steps, so that no client waits in a queue of all the others.
+    while (node.isAnotherReady()
+        && node.onEachLoop(loop -> on(loop).sendAway(DRAIN_STEP)).stream()
+            .anyMatch(sent -> sent > 0)) {
+      Errands.sleep(DRAIN_PAUSE);
+    }
+  }
+
+  @Override
+  public void close() {
+    drain();
     node.onEachLoop(loop -> on(loop).endSessions());
     // A second round comes after the flush that tells the Maps.
     node.onEachLoop(this::on);

@@ -14,6 +14,7 @@ import dev.shardway.proto.C2G_CreateCharacter;
 import dev.shardway.proto.C2G_DeleteCharacter;
 import dev.shardway.proto.C2G_EnterGame;
 import dev.shardway.proto.C2G_EnterMap;
+import dev.shardway.proto.C2G_Goodbye;
 import dev.shardway.proto.C2G_LeaveGame;
 import dev.shardway.proto.C2G_ListCharacters;
 import dev.shardway.proto.C2G_PlayerInfo;
@@ -58,6 +59,10 @@ final class Lobby implements Phase {
       // A client's last clicks may cross its own request to leave.
       return !type.hasReply() && client.level() > 0;
     }
+    if (type.is(C2G_Goodbye.class)) {
+      session.endForGood();
+      return true;
+    }
     Consumer<Job> work = workFor(type.parse(frame.body(), frame.length()));
     if (work != null) {
       add(new Job(type, rpcId, work));
@@ -69,6 +74,8 @@ final class Lobby implements Phase {
   boolean receiveInWorld(MessageType type, int rpcId, UnitLink link) {
     if (type.is(C2G_PlayerInfo.class)) {
       client.reply(G2C_PlayerInfo.getDefaultInstance(), rpcId);
+    } else if (type.is(C2G_Goodbye.class)) {
+      session.endForGood();
     } else if (type.is(C2G_LeaveGame.class)) {
       client.enter(this);
       add(new Job(type, rpcId, job -> link.leave(outcome -> left(job, outcome))));

@@ -1,6 +1,7 @@
 package dev.shardway.internal.gate;
 
 import dev.shardway.internal.actor.Refusal;
+import dev.shardway.internal.proto.R2G_GetLoginKey;
 import dev.shardway.proto.ErrorCode;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -13,7 +14,7 @@ final class LoginKeys {
   static final Duration LIFETIME = Duration.ofSeconds(20);
   static final int MAX_UNUSED = 100_000;
 
-  record Ticket(String account, int level, long issued) {}
+  private record Ticket(R2G_GetLoginKey grant, long issued) {}
 
   private final SecureRandom random = new SecureRandom();
   private final LinkedHashMap<Long, Ticket> tickets = new LinkedHashMap<>();
@@ -23,12 +24,12 @@ final class LoginKeys {
     this.nanoClock = nanoClock;
   }
 
-  synchronized long issue(String account, int level) {
+  synchronized long issue(R2G_GetLoginKey grant) {
     expire();
     if (tickets.size() == MAX_UNUSED) {
       throw new Refusal(ErrorCode.UNAVAILABLE, "too many keys are unused");
     }
-    Ticket ticket = new Ticket(account, level, nanoClock.getAsLong());
+    Ticket ticket = new Ticket(grant, nanoClock.getAsLong());
     while (true) {
       long key = random.nextLong();
       // A client that sends no key sends 0.
@@ -38,9 +39,9 @@ final class LoginKeys {
     }
   }
 
-  synchronized Optional<Ticket> redeem(long key) {
+  synchronized Optional<R2G_GetLoginKey> redeem(long key) {
     expire();
-    return Optional.ofNullable(tickets.remove(key));
+    return Optional.ofNullable(tickets.remove(key)).map(Ticket::grant);
   }
 
   private void expire() {

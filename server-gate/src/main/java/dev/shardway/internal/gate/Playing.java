@@ -19,7 +19,8 @@ record Playing(Session session, UnitLink link, Lobby lobby) implements Phase, Ca
     }
     ActorLoop loop = session.loop();
     int opcode = type.opcode();
-    if (type.hasReply()) {
+    // The unit itself answers a client that can resume, so that the answer outlives this Gate.
+    if (type.hasReply() && !session.canResume()) {
       long token = (long) opcode << Integer.SIZE | Integer.toUnsignedLong(rpcId);
       loop.forward(
           session.id(),

@@ -2,6 +2,7 @@ package dev.shardway.internal.gate;
 
 import static dev.shardway.internal.node.Errands.await;
 
+import com.google.protobuf.ByteString;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.actor.Outcome;
 import dev.shardway.internal.actor.Refusal;
@@ -10,9 +11,11 @@ import dev.shardway.internal.node.Node;
 import dev.shardway.internal.node.Scenes;
 import dev.shardway.internal.proto.G2M_Leave;
 import dev.shardway.internal.proto.M2G_Leave;
+import dev.shardway.internal.proto.R2G_GetLoginKey;
 import dev.shardway.internal.proto.Session_Replaced;
 import dev.shardway.internal.records.AccountRecord;
 import dev.shardway.internal.records.CharacterRecord;
+import dev.shardway.internal.records.ResumeTokens;
 import dev.shardway.internal.records.UnitId;
 import dev.shardway.internal.store.Document;
 import dev.shardway.internal.store.Key;
@@ -20,6 +23,7 @@ import dev.shardway.internal.store.NotAttemptedException;
 import dev.shardway.internal.store.Write;
 import dev.shardway.proto.ErrorCode;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 
 /** The steps into the world that need the store or another process. Every method blocks. */
@@ -38,15 +42,24 @@ final class Reception {
   }
 
   /** Makes the session the account's only one. A lost race is run again, so the newest wins. */
-  Login claim(String name, InstanceId session) {
+  Login claim(R2G_GetLoginKey grant, ByteString nextToken, InstanceId session) {
+    boolean resumes = !grant.getResumedWith().isEmpty();
+    boolean canResume = resumes || (grant.getLevel() > 0 && !nextToken.isEmpty());
+    String token = canResume ? ResumeTokens.hashOf(nextToken) : "";
     while (true) {
-      Document account = read(AccountRecord.key(name));
-      Write.Update claim = account.handTo(session.value(), account.body());
+      Document account = read(AccountRecord.key(grant.getAccount()));
+      AccountRecord record = new AccountRecord(account);
+      if (resumes
+          && (token.equals(grant.getResumedWith())
+              || !record.canResumeWith(grant.getResumedWith(), Instant.now()))) {
+        throw ResumeTokens.refusal();
+      }
+      Write.Update claim = record.claimedBy(session.value(), token, Instant.now());
       boolean mayHaveApplied = true;
       try {
         if (await(node.store().write(claim))) {
           return new Login(
-              account.key(), new AccountRecord(account).id(), claim.document().epoch());
+              account.key(), record.id(), claim.document().epoch(), canResume, resumes);
         }
       } catch (NotAttemptedException e) {
         mayHaveApplied = false;

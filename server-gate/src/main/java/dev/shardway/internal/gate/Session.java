@@ -26,6 +26,7 @@ final class Session extends Actor {
   final ClientConnection client;
 
   private @Nullable UnitLink link;
+  private boolean canResume;
 
   Session(GateLoop gate, ClientConnection client) {
     super(gate.strand());
@@ -34,6 +35,15 @@ final class Session extends Actor {
     start();
     gate.add(this);
     client.onClose(this::end);
+  }
+
+  void loggedIn(Login login) {
+    client.loggedIn();
+    canResume = login.canResume();
+  }
+
+  boolean canResume() {
+    return canResume;
   }
 
   /** Puts the character in the world, and then calls one of the two. */
@@ -55,6 +65,10 @@ final class Session extends Actor {
   }
 
   void end() {
+    end(canResume);
+  }
+
+  void endForGood() {
     end(false);
   }
 
@@ -78,12 +92,12 @@ final class Session extends Actor {
     return type != null && type.level() <= client.level();
   }
 
-  private void end(boolean replaced) {
+  private void end(boolean unitStays) {
     if (isStopped()) {
       return;
     }
     if (link != null) {
-      link.close(replaced);
+      link.close(unitStays);
     }
     stop();
     gate.remove(this);

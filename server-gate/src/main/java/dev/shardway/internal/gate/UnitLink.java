@@ -102,13 +102,13 @@ final class UnitLink implements Route.Resolver {
         });
   }
 
-  void close(boolean replaced) {
+  void close(boolean unitStays) {
     phase = Phase.CLOSED;
     route.close();
     if (unit != null) {
       session.tell(
           unit,
-          G2M_Detach.newBuilder().setSession(session.id().value()).setReplaced(replaced).build());
+          G2M_Detach.newBuilder().setSession(session.id().value()).setStay(unitStays).build());
     }
     unit = null;
     scene = 0;
@@ -147,6 +147,8 @@ final class UnitLink implements Route.Resolver {
         G2M_Attach.newBuilder()
             .setSession(session.id().value())
             .setLoginEpoch(login.epoch())
+            .setCanResume(login.canResume())
+            .setResumes(login.resumes())
             .setStoredEpoch(found.storedEpoch())
             .setLevel(session.client.level())
             .setHasSeenUnits(phase == Phase.IN_WORLD)

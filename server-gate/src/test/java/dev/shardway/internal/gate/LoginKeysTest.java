@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shardway.internal.actor.Refusal;
+import dev.shardway.internal.proto.R2G_GetLoginKey;
 import org.junit.jupiter.api.Test;
 
 class LoginKeysTest {
@@ -12,10 +13,10 @@ class LoginKeysTest {
 
   @Test
   void aKeyLivesTwentySeconds() {
-    long first = keys.issue("first", 0);
-    long second = keys.issue("second", 0);
+    long first = keys.issue(grant("first"));
+    long second = keys.issue(grant("second"));
     now += 20_000_000_000L;
-    assertThat(keys.redeem(first)).map(LoginKeys.Ticket::account).contains("first");
+    assertThat(keys.redeem(first)).contains(grant("first"));
     now++;
     assertThat(keys.redeem(second)).isEmpty();
   }
@@ -23,10 +24,14 @@ class LoginKeysTest {
   @Test
   void unusedKeysAreBoundedUntilTheyExpire() {
     for (int i = 0; i < LoginKeys.MAX_UNUSED; i++) {
-      keys.issue("idle", 0);
+      keys.issue(grant("idle"));
     }
-    assertThatThrownBy(() -> keys.issue("late", 0)).isInstanceOf(Refusal.class);
+    assertThatThrownBy(() -> keys.issue(grant("late"))).isInstanceOf(Refusal.class);
     now += 2 * LoginKeys.LIFETIME.toNanos();
-    assertThat(keys.redeem(keys.issue("late", 0))).map(LoginKeys.Ticket::account).contains("late");
+    assertThat(keys.redeem(keys.issue(grant("late")))).contains(grant("late"));
+  }
+
+  private static R2G_GetLoginKey grant(String account) {
+    return R2G_GetLoginKey.newBuilder().setAccount(account).build();
   }
 }

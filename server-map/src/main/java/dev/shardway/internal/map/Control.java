@@ -61,7 +61,7 @@ final class Control {
   /** Sets the entity down, and tells a client that may be steering it. */
   void put(Point at) {
     unit.scene.world.move(entity, Walk.standing(at, unit.now()));
-    unit.push(
+    unit.tether.tellSession(
         M2C_Correction.newBuilder()
             .setX(Moves.centimetres(at.x()))
             .setY(Moves.centimetres(at.y()))

@@ -44,11 +44,16 @@ public final class MapServer implements Server {
   }
 
   @Override
-  public void close() {
+  public void drain() {
     node().beginStopping();
     CompletableFuture.allOf(loops.stream().map(MapLoop::close).toArray(CompletableFuture<?>[]::new))
         .completeOnTimeout(null, SAVE_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
         .join();
+  }
+
+  @Override
+  public void close() {
+    drain();
     List<UnitId> unsaved = process.census().stream().map(Unit::unitId).toList();
     // So that what the units said last is flushed.
     node().onEachLoop(loop -> loop);

@@ -1,30 +1,53 @@
 package dev.shardway.internal.map;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.DiscardUnknownFieldsParser;
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import com.google.protobuf.Parser;
 import dev.shardway.internal.actor.Actor;
+import dev.shardway.internal.actor.Answers;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.actor.Refusal;
+import dev.shardway.internal.link.Envelope;
+import dev.shardway.internal.proto.G2M_Attach;
+import dev.shardway.internal.proto.M2G_UnitGone;
 import dev.shardway.internal.proto.M2M_Arrive;
 import dev.shardway.internal.proto.Push;
 import dev.shardway.internal.proto.Session_Replaced;
 import dev.shardway.internal.wire.MessageType;
+import dev.shardway.internal.wire.OpcodeTable;
+import dev.shardway.proto.C2M_Ack;
+import dev.shardway.proto.CommonFields;
 import dev.shardway.proto.ErrorCode;
+import dev.shardway.proto.M2C_Ack;
+import dev.shardway.proto.M2C_EnterScene;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A unit's tie to its client: the session that it serves, and what waits while it has none. */
+/** A unit's tie to its client: the session that it serves, and what is kept for that client. */
 final class Tether {
-  static final String FULL = "dropped a message for a client that was away too long";
+  static final String FULL = "dropped messages for a client that did not take them";
 
   private static final int MAX_WAITING_BYTES = 1 << 20;
   private static final int BYTES_PER_PUSH = 64;
+  private static final Parser<CommonFields> COMMON =
+      DiscardUnknownFieldsParser.wrap(CommonFields.parser());
 
   private final Actor unit;
+
+  /** For a client that cannot resume: the pushes made between two sessions. */
   private final List<Push> waiting = new ArrayList<>(0);
+
   private int waitingBytes;
+  private @Nullable ReliableStream stream;
   private @Nullable InstanceId session;
   private long loginEpoch;
+
+  /** Of the client's message that is being opened. */
+  private int rpcId;
 
   Tether(Actor unit) {
     this.unit = unit;
@@ -32,6 +55,10 @@ final class Tether {
 
   long loginEpoch() {
     return loginEpoch;
+  }
+
+  boolean canResume() {
+    return stream != null;
   }
 
   boolean isTied() {
@@ -52,17 +79,23 @@ final class Tether {
     }
   }
 
-  /** What was meant for an earlier login is dropped. */
-  void tie(InstanceId next, long epoch, Message greeting) {
-    if (!isTiedTo(next.value())) {
+  /** What was kept for an earlier login is dropped, unless this one resumes it. */
+  void tie(G2M_Attach request, M2C_EnterScene.Builder greeting) {
+    if (!isTiedTo(request.getSession())) {
       tellSession(Session_Replaced.getDefaultInstance());
     }
-    session = next;
-    tellSession(greeting);
-    if (epoch == loginEpoch) {
-      waiting.forEach(push -> unit.tell(next, push.getOpcode(), push.getBody().toByteArray()));
+    session = new InstanceId(request.getSession());
+    if (request.getLoginEpoch() != loginEpoch) {
+      waiting.clear();
+      stream = request.getResumes() ? stream : null;
     }
-    loginEpoch = epoch;
+    loginEpoch = request.getLoginEpoch();
+    if (request.getCanResume()) {
+      stream = stream == null ? new ReliableStream() : stream;
+      greeting.setStream(stream.id()).setTaken(stream.taken());
+    }
+    tellSession(greeting.build());
+    (stream == null ? waiting : stream.kept()).forEach(this::send);
     waiting.clear();
     waitingBytes = 0;
   }
@@ -71,8 +104,62 @@ final class Tether {
     session = null;
   }
 
+  /** Whether a message from the client is to run. */
+  boolean admit(Envelope post) throws InvalidProtocolBufferException {
+    if (stream == null) {
+      return true;
+    }
+    CommonFields common = COMMON.parseFrom(post.body, 0, post.length);
+    rpcId = common.getRpcId();
+    ReliableStream.Arrival arrival =
+        common.getSeq() == 0 ? ReliableStream.Arrival.NEXT : stream.take(common.getSeq());
+    return arrival == ReliableStream.Arrival.NEXT;
+  }
+
+  /** A client that can resume gets its replies as numbered pushes, which outlive its Gate. */
+  @Nullable Answers answersTo(Envelope post) {
+    MessageType type = stream == null ? null : OpcodeTable.CLIENT.find(post.opcode);
+    if (type == null || !type.hasReply() || !isTiedTo(post.sender)) {
+      return null;
+    }
+    ReliableStream asked = stream;
+    CommonFields.Builder common = CommonFields.newBuilder().setRpcId(rpcId);
+    return new Answers() {
+      @Override
+      public void reply(Message reply) {
+        answer(reply.toByteString());
+      }
+
+      @Override
+      public void refuse(int code, String message) {
+        common.setError(code).setMessage(message);
+        answer(ByteString.EMPTY);
+      }
+
+      private void answer(ByteString body) {
+        if (stream == asked) {
+          sendNumbered(type.opcode() + 1, body, common);
+        }
+      }
+    };
+  }
+
+  void acknowledge(C2M_Ack ack) {
+    if (stream != null) {
+      stream.acknowledge(ack.getReceived());
+      tellSession(
+          M2C_Ack.newBuilder()
+              .setTaken(stream.taken())
+              .setResend(ack.getSent() > stream.taken())
+              .build());
+    }
+  }
+
   void push(Message message) {
-    if (session == null) {
+    if (stream != null) {
+      sendNumbered(
+          MessageType.opcodeOf(message), message.toByteString(), CommonFields.newBuilder());
+    } else if (session == null) {
       hold(
           Push.newBuilder()
               .setOpcode(MessageType.opcodeOf(message))
@@ -92,11 +179,32 @@ final class Tether {
 
   void packInto(M2M_Arrive.Builder arrival) {
     arrival.setLoginEpoch(loginEpoch).addAllPushes(waiting);
+    if (stream != null) {
+      arrival.setStream(stream.state());
+    }
   }
 
   void unpack(M2M_Arrive arrival) {
     loginEpoch = arrival.getLoginEpoch();
     arrival.getPushesList().forEach(this::hold);
+    stream = arrival.hasStream() ? new ReliableStream(arrival.getStream()) : null;
+  }
+
+  private void sendNumbered(int opcode, ByteString body, CommonFields.Builder common) {
+    ReliableStream current = Objects.requireNonNull(stream);
+    send(current.number(opcode, body, common));
+    if (current.isOverfull()) {
+      // The session attaches again, and the new stream's id tells the client of its loss.
+      unit.loop().incidents().count(FULL, unit.toString());
+      stream = new ReliableStream();
+      tellSession(M2G_UnitGone.newBuilder().setSuccessor(unit.id().value()).build());
+    }
+  }
+
+  private void send(Push push) {
+    if (session != null) {
+      unit.tell(session, push.getOpcode(), push.getBody().toByteArray());
+    }
   }
 
   private void hold(Push push) {

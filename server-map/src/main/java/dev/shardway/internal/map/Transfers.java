@@ -5,6 +5,7 @@ import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.actor.Outcome;
 import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.entity.Components;
+import dev.shardway.internal.nav.Point;
 import dev.shardway.internal.node.Scenes;
 import dev.shardway.internal.proto.G2M_CreateUnit;
 import dev.shardway.internal.proto.M2G_CreateUnit;
@@ -13,6 +14,7 @@ import dev.shardway.internal.proto.M2M_Arrived;
 import dev.shardway.internal.records.CharacterRecord;
 import dev.shardway.internal.records.Place;
 import dev.shardway.internal.store.Document;
+import dev.shardway.internal.world.Walk;
 import dev.shardway.proto.ErrorCode;
 import java.util.Optional;
 import org.bson.BsonDocument;
@@ -36,13 +38,13 @@ final class Transfers {
       throw calledOff;
     }
     if (committed.isEmpty()) {
-      unit.retire(0);
+      unit.departAfterAnswering(() -> unit.retire(0));
       throw new Refusal(
           ErrorCode.CALL_FAILED, "the character has another owner, in one scene or the other");
     }
     unit.scene.world.remove(avatar.entity);
     unit.scene.residents.move(unit.unitId().value(), unit.id());
-    unit.retire(handOver(unit, committed.get(), seat));
+    unit.departAfterAnswering(() -> unit.retire(handOver(unit, committed.get(), seat)));
   }
 
   static M2M_Arrived arrive(Unit unit, M2M_Arrive arrival) {
@@ -66,6 +68,12 @@ final class Transfers {
     components.restoreUnsaved(arrival.getUnsavedComponentsMap());
     unit.tether.unpack(arrival);
     unit.occupy(new Avatar(unit, record, components));
+    if (arrival.getDestinationCount() > 0) {
+      Point destination =
+          new Point(
+              arrival.getDestination(0), arrival.getDestination(1), arrival.getDestination(2));
+      unit.scene.paths.walk(unit.avatar().entity, destination);
+    }
     return M2M_Arrived.getDefaultInstance();
   }
 
@@ -78,6 +86,13 @@ final class Transfers {
             .setBody(bytesOf(committed.body()))
             .putAllUnsavedComponents(unit.components().unsaved());
     unit.tether.packInto(arrival);
+    Walk walk = unit.avatar().entity.walk();
+    if (seat.key().equals(unit.scene.key) && walk.points().size() > 1) {
+      arrival
+          .addDestination(walk.destination().x())
+          .addDestination(walk.destination().y())
+          .addDestination(walk.destination().z());
+    }
     if (deliver(unit, arrival, seat.unit())) {
       return seat.unit().value();
     }

@@ -86,6 +86,21 @@ final class Travel {
     return list.build();
   }
 
+  /** Returns false if no other scene takes the unit. */
+  static boolean toSuccessor(Unit unit) {
+    SceneKey key = unit.scene.key;
+    if (!unit.scene.process.node().isAnotherReady()) {
+      return false;
+    }
+    try {
+      Scenes.Seat seat = errand(unit, scenes -> scenes.admitToSuccessor(key, unit.unitId()));
+      Transfers.transfer(unit, seat, unit.avatar().place());
+      return true;
+    } catch (Refusal _) {
+      return false;
+    }
+  }
+
   private static void go(Unit unit, SceneKey to, int spawnPoint) {
     SceneKey here = unit.scene.key;
     if (to.map() == here.map() && to.instance().equals(here.instance())) {

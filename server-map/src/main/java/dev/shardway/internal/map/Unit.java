@@ -3,6 +3,7 @@ package dev.shardway.internal.map;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import dev.shardway.internal.actor.Actor;
+import dev.shardway.internal.actor.Answers;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.actor.Timer;
@@ -42,6 +43,7 @@ public final class Unit extends Actor {
   private final UnitId unitId;
   private @Nullable Avatar avatar;
   private @Nullable Timer linger;
+  private @Nullable Runnable departure;
 
   Unit(Scene scene, UnitId unitId) {
     super(scene.strand());
@@ -87,12 +89,31 @@ public final class Unit extends Actor {
       throw new Refusal(ErrorCode.NOT_DELIVERED, "the unit does not serve this connection");
     }
     try {
-      scene.process.rules().handlers().dispatch(this, post);
+      if (!isFromClient || tether.admit(post)) {
+        scene.process.rules().handlers().dispatch(this, post);
+      }
     } catch (InvalidProtocolBufferException e) {
       if (isFromClient) {
         tether.tellSession(M2G_BrokenMessage.getDefaultInstance());
       }
       throw e;
+    }
+  }
+
+  @Override
+  protected @Nullable Answers answersTo(Envelope post) {
+    return tether.answersTo(post);
+  }
+
+  /** Put off until the running handler has answered, so that its answer travels with the unit. */
+  void departAfterAnswering(Runnable departure) {
+    this.departure = departure;
+  }
+
+  @Override
+  protected void afterWaiting() {
+    if (departure != null && !isStopped()) {
+      departure.run();
     }
   }
 
@@ -121,14 +142,13 @@ public final class Unit extends Actor {
       occupy(Avatar.load(this));
     }
     Entity entity = avatar().entity;
-    M2C_EnterScene greeting =
+    M2C_EnterScene.Builder greeting =
         M2C_EnterScene.newBuilder()
             .setScene(scene.info())
             .setEntityId(entity.id().value())
             .setStamp(avatar().control.stamp())
-            .setClock(scene.process.clock(now()))
-            .build();
-    tether.tie(new InstanceId(request.getSession()), request.getLoginEpoch(), greeting);
+            .setClock(scene.process.clock(now()));
+    tether.tie(request, greeting);
     scene.world.watch(
         new Watcher(entity, request.getSession(), request.getLevel(), request.getHasSeenUnits()));
     return M2G_Attach.newBuilder().setScene(scene.id().value()).build();
@@ -137,7 +157,7 @@ public final class Unit extends Actor {
   void detach(G2M_Detach message) {
     if (tether.isTiedTo(message.getSession())) {
       loseSession();
-      if (!message.getReplaced()) {
+      if (!message.getStay()) {
         leave();
       }
     }
@@ -158,6 +178,8 @@ public final class Unit extends Actor {
   void interrupted(InstanceId peer) {
     if (tether.isTiedThrough(peer)) {
       loseSession();
+      // If this process was cut off, a save is what tells whether it still owns the character.
+      components().markDirty();
     }
   }
 
@@ -168,7 +190,7 @@ public final class Unit extends Actor {
     }
     linger =
         after(
-            LINGER,
+            tether.canResume() ? scene.settings.resumeGrace() : LINGER,
             () -> {
               if (!tether.isTied()) {
                 laterWaiting(this::leaveIfAlone);
@@ -176,8 +198,14 @@ public final class Unit extends Actor {
             });
   }
 
+  /** Moves to the scene that takes over from this one, or else is saved. */
   void evict() {
-    laterWaiting(this::leave);
+    laterWaiting(
+        () -> {
+          if (avatar == null || !Travel.toSuccessor(this)) {
+            leave();
+          }
+        });
   }
 
   /** Ends this actor, which no longer owns the character. The successor is 0 if unknown. */

@@ -11,6 +11,7 @@ import dev.shardway.internal.proto.M2M_Arrive;
 import dev.shardway.internal.world.Entity;
 import dev.shardway.internal.world.EntityId;
 import dev.shardway.proto.Actor_TransferRequest;
+import dev.shardway.proto.C2M_Ack;
 import dev.shardway.proto.C2M_Clock;
 import dev.shardway.proto.C2M_Echo;
 import dev.shardway.proto.C2M_Inspect;
@@ -44,6 +45,7 @@ public record UnitRules(Handlers<Unit> handlers, List<Component<?>> components) 
         new Handlers<Unit>()
             .onMessage(Frame_ClickMap.class, (unit, click) -> unit.avatar().control.click(click))
             .onMessage(C2M_Steer.class, (unit, report) -> unit.avatar().control.steer(report))
+            .onMessage(C2M_Ack.class, (unit, ack) -> unit.tether.acknowledge(ack))
             .onMessage(C2M_Echo.class, UnitRules::echo)
             .onRequest(
                 C2M_Clock.class,

@@ -11,6 +11,7 @@ import dev.shardway.internal.wire.MessageType;
 import dev.shardway.proto.C2R_Hello;
 import dev.shardway.proto.C2R_Login;
 import dev.shardway.proto.C2R_Register;
+import dev.shardway.proto.C2R_Resume;
 import dev.shardway.proto.ErrorCode;
 
 /** A Realm's only phase. It takes one request at a time, until the connection's deadline. */
@@ -25,6 +26,7 @@ record AwaitingLogin(ClientConnection client, Logins logins, Errands errands) im
             switch (request) {
               case C2R_Hello _ -> logins.hello();
               case C2R_Register register -> logins.register(register);
+              case C2R_Resume resume -> logins.resume(resume);
               case C2R_Login login -> logins.logIn(login);
               default ->
                   throw new Refusal(ErrorCode.BAD_REQUEST, "the Realm has no use for " + type);

@@ -14,16 +14,20 @@ import dev.shardway.internal.proto.G2R_GetLoginKey;
 import dev.shardway.internal.proto.R2G_GetLoginKey;
 import dev.shardway.internal.records.AccountRecord;
 import dev.shardway.internal.records.Names;
+import dev.shardway.internal.records.ResumeTokens;
 import dev.shardway.internal.records.UnitId;
 import dev.shardway.internal.store.Write;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.proto.C2R_Login;
 import dev.shardway.proto.C2R_Register;
+import dev.shardway.proto.C2R_Resume;
 import dev.shardway.proto.ErrorCode;
 import dev.shardway.proto.R2C_Hello;
 import dev.shardway.proto.R2C_Login;
 import dev.shardway.proto.R2C_Register;
+import dev.shardway.proto.R2C_Resume;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -102,6 +106,23 @@ final class Logins {
     throw new Refusal(ErrorCode.WRONG_PASSWORD, "wrong account or password");
   }
 
+  /** The Gate uses the token up, so that a Realm's death cannot waste it. */
+  R2C_Resume resume(C2R_Resume request) {
+    String token = ResumeTokens.hashOf(request.getToken());
+    checkName(request.getAccount());
+    find(request.getAccount())
+        .filter(account -> account.canResumeWith(token, Instant.now()))
+        .orElseThrow(ResumeTokens::refusal);
+    G2R_GetLoginKey key =
+        keyFor(
+            R2G_GetLoginKey.newBuilder()
+                .setAccount(request.getAccount())
+                .setLevel(1)
+                .setResumedWith(token)
+                .build());
+    return R2C_Resume.newBuilder().setAddress(key.getAddress()).setKey(key.getKey()).build();
+  }
+
   private void checkClient(long level, long release) {
     if (level > MessageType.NEWEST_LEVEL) {
       throw new Refusal(
@@ -119,7 +140,7 @@ final class Logins {
     }
   }
 
-  private static void checkForm(String name, String password) {
+  private static void checkName(String name) {
     if (name.length() > MAX_NAME
         || Names.fold(name).isEmpty()
         || Names.fold(name).length() > 2 * MAX_NAME
@@ -128,6 +149,10 @@ final class Logins {
           ErrorCode.BAD_REQUEST,
           "an account's name has 1 to " + MAX_NAME + " characters, and no control character");
     }
+  }
+
+  private static void checkForm(String name, String password) {
+    checkName(name);
     if (password.isEmpty() || password.length() > MAX_PASSWORD) {
       throw new Refusal(
           ErrorCode.BAD_REQUEST, "a password has 1 to " + MAX_PASSWORD + " characters");
@@ -147,11 +172,16 @@ final class Logins {
   }
 
   private R2C_Login ticketFor(C2R_Login login) {
-    R2G_GetLoginKey request =
-        R2G_GetLoginKey.newBuilder()
-            .setAccount(login.getAccount())
-            .setLevel(login.getLevel())
-            .build();
+    G2R_GetLoginKey key =
+        keyFor(
+            R2G_GetLoginKey.newBuilder()
+                .setAccount(login.getAccount())
+                .setLevel(login.getLevel())
+                .build());
+    return R2C_Login.newBuilder().setAddress(key.getAddress()).setKey(key.getKey()).build();
+  }
+
+  private G2R_GetLoginKey keyFor(R2G_GetLoginKey request) {
     for (Set<Integer> tried = new HashSet<>(); ; ) {
       InstanceId gate =
           gates
@@ -159,7 +189,7 @@ final class Logins {
               .orElseThrow(() -> new Refusal(ErrorCode.UNAVAILABLE, "no Gate is ready"));
       if (node.errands().call(gate, request, G2R_GetLoginKey.class, GATE_TIMEOUT)
           instanceof Outcome.Replied<G2R_GetLoginKey>(var reply)) {
-        return R2C_Login.newBuilder().setAddress(reply.getAddress()).setKey(reply.getKey()).build();
+        return reply;
       }
       tried.add(gate.incarnation());
     }

@@ -47,6 +47,14 @@ public abstract class Actor {
     return false;
   }
 
+  /** Where the answer to the post that is being opened goes, if not back to its sender. */
+  protected @Nullable Answers answersTo(Envelope post) {
+    return null;
+  }
+
+  /** Runs after each waiting handler and its answer. It may wait, and the mailbox is still held. */
+  protected void afterWaiting() {}
+
   public final InstanceId id() {
     return id;
   }
@@ -165,15 +173,20 @@ public abstract class Actor {
     mailbox.hold();
     strand.fork(
         () -> {
-          try {
-            code.run();
-          } catch (RuntimeException | Error e) {
-            failed.accept(e);
-          } finally {
-            strand.onLoop(mailbox::release);
-          }
+          attempt(code, failed);
+          attempt(
+              this::afterWaiting, error -> loop().incidents().count(ActorLoop.FAILED, this, error));
+          strand.onLoop(mailbox::release);
           return true;
         });
+  }
+
+  private static void attempt(Runnable code, Consumer<Throwable> failed) {
+    try {
+      code.run();
+    } catch (RuntimeException | Error e) {
+      failed.accept(e);
+    }
   }
 
   private Timer addTimer(Duration delay, long period, Runnable code) {

@@ -5,6 +5,7 @@ import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.proto.Refused;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.proto.ErrorCode;
+import org.jspecify.annotations.Nullable;
 
 /** Answers one request. For a message, which has no answer, it does nothing. */
 public final class Responder {
@@ -14,12 +15,14 @@ public final class Responder {
   private final long asker;
   private final long call;
   private final int opcode;
+  private final @Nullable Answers detour;
 
   Responder(Actor actor, Envelope request) {
     this.actor = actor;
     asker = request.sender;
     call = request.call;
     opcode = request.opcode;
+    detour = actor.answersTo(request);
   }
 
   public void reply(Message reply) {
@@ -27,7 +30,11 @@ public final class Responder {
       throw new IllegalArgumentException(
           MessageType.of(reply.getClass()) + " is not the reply to opcode " + opcode);
     }
-    answer(Envelope.Kind.REPLY, reply.toByteArray());
+    if (detour != null) {
+      detour.reply(reply);
+    } else {
+      answer(Envelope.Kind.REPLY, reply.toByteArray());
+    }
   }
 
   /** A {@link Refusal} is passed on. Anything else is logged, and its text stays in the log. */
@@ -39,7 +46,11 @@ public final class Responder {
       actor.loop().incidents().count(ActorLoop.FAILED, "opcode " + opcode + " at " + actor, error);
       refused.setCode(ErrorCode.CALL_FAILED_VALUE).setMessage("the handler failed");
     }
-    answer(Envelope.Kind.REFUSAL, refused.build().toByteArray());
+    if (detour != null) {
+      detour.refuse(refused.getCode(), refused.getMessage());
+    } else {
+      answer(Envelope.Kind.REFUSAL, refused.build().toByteArray());
+    }
   }
 
   void acknowledge() {

@@ -219,7 +219,8 @@ public final class ClusterConfigs {
         "free-transfer",
         "view-cap",
         "line-capacity",
-        "close-empty-after");
+        "close-empty-after",
+        "resume-grace");
     return new WorldConfig(
         section.get("tick").or(Duration.ofMillis(50), value -> value.duration("1ms", "10s")),
         section.get("view-radius").or(40f, value -> value.number(1, 100_000)),
@@ -231,7 +232,10 @@ public final class ClusterConfigs {
             .or(development ? 500 : 200, value -> value.integer(0, 1_000_000)),
         section
             .get("close-empty-after")
-            .or(Duration.ofSeconds(30), value -> value.duration("100ms", "24h")));
+            .or(Duration.ofSeconds(30), value -> value.duration("100ms", "24h")),
+        section
+            .get("resume-grace")
+            .or(Duration.ofSeconds(60), value -> value.duration("100ms", "1h")));
   }
 
   private static Limits limits(Setting section) {

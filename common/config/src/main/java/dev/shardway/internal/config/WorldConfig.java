@@ -17,4 +17,5 @@ public record WorldConfig(
     boolean freeTransfer,
     int viewCap,
     int lineCapacity,
-    Duration closeEmptyAfter) {}
+    Duration closeEmptyAfter,
+    Duration resumeGrace) {}

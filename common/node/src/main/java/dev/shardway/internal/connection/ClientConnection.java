@@ -42,6 +42,7 @@ public final class ClientConnection {
   private @Nullable ByteBuf unsent;
   private Phase phase = Phase.BUSY;
   private int level;
+  private long lastHeard;
   private boolean closed;
 
   public ClientConnection(ActorLoop loop, Channel channel, Recipient port, Limits limits) {
@@ -61,6 +62,11 @@ public final class ClientConnection {
 
   public ActorLoop loop() {
     return loop;
+  }
+
+  /** When its last frame came, by the loop's clock. */
+  public long lastHeard() {
+    return lastHeard;
   }
 
   public int level() {
@@ -212,7 +218,8 @@ public final class ClientConnection {
       }
       MessageType type = OpcodeTable.CLIENT.find(frame.opcode());
       long rpcId = frame.rpcId();
-      if (!budget.tryTake(1 + frame.length() / BYTES_PER_MESSAGE, loop.now())
+      lastHeard = loop.now();
+      if (!budget.tryTake(1 + frame.length() / BYTES_PER_MESSAGE, lastHeard)
           && !loop.hasJustStalled()) {
         expel(Offence.FLOOD);
       } else if (type == null || !takes(type)) {

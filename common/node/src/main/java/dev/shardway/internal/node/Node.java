@@ -193,6 +193,13 @@ public final class Node implements AutoCloseable {
         .thenRun(() -> LOG.info("{} serves as incarnation {}", process.id(), incarnation));
   }
 
+  /** Whether another process of this role can take work over. */
+  public boolean isAnotherReady() {
+    return membership().members(process.role()).stream()
+        .anyMatch(
+            member -> member.incarnation() != incarnation && member.state() == Member.State.READY);
+  }
+
   /** Takes no more connections, and asks the cluster to send no new work. */
   public void beginStopping() {
     publish(member -> member.withState(Member.State.STOPPING));

@@ -106,9 +106,20 @@ public final class Scenes {
   }
 
   public Seat admitToInstance(SceneKey key, UnitId id) {
+    return admitOpening(key, id, false);
+  }
+
+  /**
+   * In the scene that takes over from one that is closing, which has room for all of its players.
+   */
+  public Seat admitToSuccessor(SceneKey key, UnitId id) {
+    return admitOpening(key, id, true);
+  }
+
+  private Seat admitOpening(SceneKey key, UnitId id, boolean mustFit) {
     for (int failures = 1; ; failures++) {
       InstanceId scene = open(key);
-      Outcome<M2G_CreateUnit> outcome = createUnit(scene, id, false);
+      Outcome<M2G_CreateUnit> outcome = createUnit(scene, id, mustFit);
       if (outcome instanceof Outcome.Replied<M2G_CreateUnit>(var reply)) {
         return seat(key, scene, reply);
       }
@@ -117,7 +128,7 @@ public final class Scenes {
         outcome.orThrow();
       }
       if (failures == MAX_FAILURES || outcome instanceof Outcome.Unknown) {
-        throw new Refusal(ErrorCode.UNAVAILABLE, "that instance does not answer");
+        throw new Refusal(ErrorCode.UNAVAILABLE, "that scene does not answer");
       }
       // It has just closed, and its claim is on the way out.
       Errands.sleep(RETRY.multipliedBy((long) failures * failures));

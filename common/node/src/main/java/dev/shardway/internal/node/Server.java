@@ -12,7 +12,12 @@ public interface Server extends AutoCloseable {
     return node().clientAddress();
   }
 
-  /** Blocks until all is saved, or throws an exception that names what is not. */
+  /** Takes no new work, and blocks until the players who can move have moved to other servers. */
+  default void drain() {
+    node().beginStopping();
+  }
+
+  /** Drains, and then blocks until all is saved, or throws an exception that names what is not. */
   @Override
   void close();
 }

@@ -4,9 +4,11 @@ import dev.shardway.internal.store.Document;
 import dev.shardway.internal.store.Key;
 import dev.shardway.internal.store.Write;
 import dev.shardway.proto.CharacterSummary;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.bson.BsonArray;
+import org.bson.BsonDateTime;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonInt64;
@@ -17,6 +19,7 @@ import org.bson.BsonValue;
 public record AccountRecord(Document document) {
   private static final String CHARACTERS = "characters";
   private static final String LAST_CHARACTER = "lastCharacter";
+  private static final String RESUME = "resume";
 
   public static Key key(String name) {
     return new Key("accounts", Names.fold(name));
@@ -56,6 +59,27 @@ public record AccountRecord(Document document) {
   public Optional<UnitId> lastCharacter() {
     return Optional.ofNullable(document.body().get(LAST_CHARACTER))
         .map(id -> new UnitId(id.asNumber().longValue()));
+  }
+
+  public boolean canResumeWith(String tokenHash, Instant now) {
+    BsonDocument resume = document.body().getDocument(RESUME, null);
+    return resume != null
+        && resume.getString("token").getValue().equals(tokenHash)
+        && resume.getDateTime("until").getValue() > now.toEpochMilli();
+  }
+
+  /**
+   * Gives the account to a session, and voids the former token. The new one's hash may be empty.
+   */
+  public Write.Update claimedBy(long session, String tokenHash, Instant now) {
+    BsonDocument body = document.body().clone();
+    body.remove(RESUME);
+    if (!tokenHash.isEmpty()) {
+      BsonDateTime until = new BsonDateTime(now.plus(ResumeTokens.LIFETIME).toEpochMilli());
+      body.append(
+          RESUME, new BsonDocument("token", new BsonString(tokenHash)).append("until", until));
+    }
+    return document.handTo(session, body);
   }
 
   public Write.Update adding(CharacterSummary character) {
