@@ -28,7 +28,7 @@ public final class SplitCluster implements AutoCloseable {
   private static final String CLUSTER =
       """
       development: true
-      coordinator: {listen: '%s'}
+      coordinator: {listen: 'COORDINATOR'}
       maps: [{name: town, navmesh: 'builtin:town'}]
       limits: {messages-per-second: 0}
       accounts: {password-hash: {memory: 8KiB, iterations: 1}}
@@ -100,7 +100,7 @@ public final class SplitCluster implements AutoCloseable {
   private static List<Server> start(Path folder, String coordinator, Stream<String> roles) {
     ClusterConfig config =
         ClusterConfigs.parse(
-            "the benchmark", CLUSTER.formatted(coordinator), folder, folder, Map.of());
+            "the benchmark", CLUSTER.replace("COORDINATOR", coordinator), folder, folder, Map.of());
     return roles
         .<Server>map(
             role ->

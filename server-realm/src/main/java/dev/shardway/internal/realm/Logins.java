@@ -110,9 +110,11 @@ final class Logins {
   R2C_Resume resume(C2R_Resume request) {
     String token = ResumeTokens.hashOf(request.getToken());
     checkName(request.getAccount());
-    find(request.getAccount())
+    if (find(request.getAccount())
         .filter(account -> account.canResumeWith(token, Instant.now()))
-        .orElseThrow(ResumeTokens::refusal);
+        .isEmpty()) {
+      throw ResumeTokens.refusal();
+    }
     G2R_GetLoginKey key =
         keyFor(
             R2G_GetLoginKey.newBuilder()
