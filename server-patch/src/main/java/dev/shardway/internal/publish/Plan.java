@@ -1,5 +1,7 @@
 package dev.shardway.internal.publish;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.shardway.internal.files.FormatException;
 import dev.shardway.internal.files.SafePaths;
 import dev.shardway.internal.files.Text;
@@ -7,6 +9,7 @@ import dev.shardway.internal.unreal.PackageImports;
 import dev.shardway.internal.unreal.PakReader;
 import dev.shardway.internal.unreal.SourceFiles;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,6 +27,8 @@ import java.util.stream.Stream;
 final class Plan {
   private static final String TOP_LEVEL_PAK = "Root";
   private static final String SINGLE_PAK = "Content";
+  private static final String LFS_POINTER = "version https://git-lfs.github.com/spec/";
+  private static final int MAX_LFS_POINTER_BYTES = 1024;
   private static final Pattern ASSET_PART =
       Pattern.compile("(?i)(\\.[0-9]+)?\\.(m\\.)?ubulk$|\\.(uasset|umap|uexp|uptnl|ufont)$");
   private static final Pattern CLUTTER =
@@ -67,6 +72,7 @@ final class Plan {
               : "the list names no files");
     }
     SafePaths.checkDistinct(files.keySet());
+    refuseLfsPointers(files);
     SortedMap<String, SortedMap<String, Path>> assets = new TreeMap<>();
     files.forEach(
         (name, file) ->
@@ -85,6 +91,17 @@ final class Plan {
         .forEach(
             glob -> warnings.accept("the glob " + Text.quote(glob.toString()) + " takes no file"));
     return plan;
+  }
+
+  /** A checkout without Git LFS has these in place of its art, and players would get them. */
+  private static void refuseLfsPointers(Map<String, Path> files) throws IOException {
+    for (var file : files.entrySet()) {
+      if (Files.size(file.getValue()) < MAX_LFS_POINTER_BYTES
+          && Files.readString(file.getValue(), ISO_8859_1).startsWith(LFS_POINTER)) {
+        throw new FormatException(
+            file.getKey() + " is a Git LFS pointer, not the content; run 'git lfs pull' first");
+      }
+    }
   }
 
   /** The same for all the files that make up one asset. */

@@ -179,6 +179,18 @@ class PublishTest {
   }
 
   @Test
+  void refusesAGitLfsPointerInPlaceOfAnyFile() throws IOException {
+    studio.publish();
+    String live = Files.readString(studio.releases.resolve("Version.txt"));
+    for (String name : List.of("Ready.pak", "Meshes/Rock.uasset", "Meshes/Body.ubulk")) {
+      studio.write(name, "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n");
+      assertThatThrownBy(studio::publish).hasMessageContainingAll(name, "Git LFS pointer");
+      Files.delete(studio.content.resolve(name));
+    }
+    assertThat(studio.releases.resolve("Version.txt")).hasContent(live);
+  }
+
+  @Test
   void refusesOtherFilesThatWouldOverwriteItsOwn() throws IOException {
     studio.write("version.txt", "mine");
     assertThatThrownBy(
