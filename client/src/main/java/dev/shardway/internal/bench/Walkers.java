@@ -79,7 +79,9 @@ public final class Walkers extends Load {
       }
     }
     homesGiven.countDown();
-    trial.awaitAll("finding homes", settled::get);
+    // A few whose homes lie in a pond take minutes. They start to click when they are ready.
+    int stragglers = trial.plan.count() / 100;
+    trial.awaitAll("finding homes", () -> settled.get() + stragglers);
   }
 
   @Override

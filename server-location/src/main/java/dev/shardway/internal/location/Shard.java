@@ -65,6 +65,7 @@ final class Shard extends Actor {
   private final Membership membership;
   private final Map<InstanceId, Subscription> subscriptions = new HashMap<>();
   private final List<Question> waiting = new ArrayList<>();
+  private List<Member> followed = List.of();
   private Places places = new Places();
   private Shards shards = new Shards(List.of());
 
@@ -126,6 +127,10 @@ final class Shard extends Actor {
   }
 
   private void followMembers() {
+    if (membership.members() == followed) {
+      return;
+    }
+    followed = membership.members();
     Shards current = Shards.of(membership);
     if (!current.equals(shards)) {
       shards = current;

@@ -30,13 +30,16 @@ final class Ownership {
 
   private final Unit unit;
   private final Node node;
+
+  /** Its body is the one that was claimed, packed and less the components, for its other fields. */
   private Document document;
+
   private boolean writing;
 
   Ownership(Unit unit, CharacterRecord owned) {
     this.unit = unit;
     node = unit.scene.process.node();
-    document = owned.document();
+    document = owned.withoutComponents();
   }
 
   static CharacterRecord read(Unit unit) {
@@ -69,7 +72,8 @@ final class Ownership {
   /** Saves in the background. A unit whose save is refused retires. */
   void save(BsonDocument body, Runnable failed) {
     Write save = document.save(body);
-    document = save.document();
+    // Keeping the new body would carry each save into the old generation.
+    document = document.save(document.body()).document();
     writing = true;
     node.store()
         .write(save)

@@ -35,6 +35,9 @@ public final class Unit extends Actor {
   /** How long a unit waits for a session that is on its way. */
   static final Duration LINGER = Duration.ofSeconds(5);
 
+  /** Autosaves fall on so many beats in an interval, so that many share one disk flush. */
+  private static final int SAVE_BEATS = 10;
+
   private static final int DETACH = MessageType.of(G2M_Detach.class).opcode();
 
   final Scene scene;
@@ -121,7 +124,9 @@ public final class Unit extends Actor {
     avatar = arrived;
     scene.process.census().add(this);
     scene.residents.register(unitId.value(), id(), arrived.ownership.epoch());
-    every(scene.settings.autosave(), arrived::autosave);
+    Duration interval = scene.settings.autosave();
+    long sinceBeat = Math.floorMod(now(), interval.toNanos() / SAVE_BEATS);
+    every(interval.minusNanos(sinceBeat), interval, arrived::autosave);
     expectSession();
   }
 

@@ -33,6 +33,9 @@ public final class Entity {
   boolean changed;
   boolean redirected;
 
+  /** Until then a walker reaches no waypoint and no other cell. */
+  long quietUntil;
+
   boolean removed;
   boolean walking;
 

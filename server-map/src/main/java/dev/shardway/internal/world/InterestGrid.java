@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class InterestGrid {
   private static final int REACH = 2;
+  private static final float MARGIN = 0.25f;
 
   private record Trip(@Nullable Cell from, @Nullable Cell to, boolean isFirstView) {}
 
@@ -42,6 +43,13 @@ final class InterestGrid {
   boolean isInItsCell(Entity entity, Point position) {
     Cell cell = entity.cell;
     return cell != null && cell.x == index(position.x()) && cell.z == index(position.z());
+  }
+
+  /** How far the position is from the nearest edge of its cell, less a margin for rounding. */
+  float roomInCell(Point position) {
+    float x = position.x() - index(position.x()) * cellSize;
+    float z = position.z() - index(position.z()) * cellSize;
+    return Math.min(Math.min(x, cellSize - x), Math.min(z, cellSize - z)) - MARGIN;
   }
 
   /** The audiences are valid during the call that they are passed to. */

@@ -9,10 +9,12 @@ public final class Walk {
 
   private final List<Point> points;
   private final long[] times;
+  private final float speed;
 
   /** The speed is in metres a second. */
   public Walk(List<Point> points, long start, float speed) {
     this.points = List.copyOf(points);
+    this.speed = speed;
     times = new long[points.size()];
     times[0] = start;
     for (int i = 1; i < times.length; i++) {
@@ -52,6 +54,12 @@ public final class Walk {
       next++;
     }
     return next;
+  }
+
+  /** When it will have gone so many metres further, or reached the next point if that is sooner. */
+  long timeAfter(float metres, long now) {
+    long next = times[Math.min(next(now), times.length - 1)];
+    return now + Math.min(next - now, (long) (metres / speed * NANOS_PER_SECOND));
   }
 
   public Point positionAt(long now) {

@@ -64,6 +64,7 @@ public final class World {
   /** A walk of one point is a teleport. */
   public void move(Entity entity, Walk walk) {
     entity.walk = walk;
+    entity.quietUntil = walk.start();
     entity.steering = null;
     entity.redirected = true;
     beginLeg(entity, walk.points().getFirst(), 1);
@@ -111,6 +112,9 @@ public final class World {
     if (entity.removed) {
       return false;
     }
+    if (now - entity.quietUntil < 0) {
+      return true;
+    }
     Walk walk = entity.walk;
     Point position = walk.positionAt(now);
     int last = walk.points().size() - 1;
@@ -121,6 +125,7 @@ public final class World {
     if (!grid.isInItsCell(entity, position)) {
       touch(entity);
     }
+    entity.quietUntil = walk.timeAfter(grid.roomInCell(position), now);
     entity.walking = !walk.isOver(now);
     return entity.walking;
   }

@@ -142,6 +142,11 @@ public abstract class Actor {
     return addTimer(period, period.toNanos(), code);
   }
 
+  /** As {@link #every(Duration, Runnable)}, with the first run after another delay. */
+  public final Timer every(Duration first, Duration period, Runnable code) {
+    return addTimer(first, period.toNanos(), code);
+  }
+
   /** Runs code that may wait, after the mail that is queued now, with the mailbox held. */
   public final void laterWaiting(Runnable code) {
     Consumer<Throwable> failed = error -> loop().incidents().count(ActorLoop.FAILED, this, error);

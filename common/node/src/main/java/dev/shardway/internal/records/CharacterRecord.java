@@ -4,11 +4,14 @@ import dev.shardway.internal.store.Document;
 import dev.shardway.internal.store.Key;
 import dev.shardway.internal.store.Write;
 import dev.shardway.proto.CharacterSummary;
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonInt64;
 import org.bson.BsonString;
+import org.bson.RawBsonDocument;
+import org.bson.codecs.BsonDocumentCodec;
 
 /** A character. Its owner is the scene that it is in, or nobody. */
 public record CharacterRecord(Document document) {
@@ -58,6 +61,23 @@ public record CharacterRecord(Document document) {
 
   public BsonDocument components() {
     return document.body().getDocument(COMPONENTS, new BsonDocument());
+  }
+
+  /** The document in few objects, for an owner that holds the components itself. */
+  public Document withoutComponents() {
+    BsonDocument body = new BsonDocument();
+    body.putAll(document.body());
+    body.remove(COMPONENTS);
+    // Copied, since the encoder's own buffer is larger.
+    ByteBuffer encoded = new RawBsonDocument(body, new BsonDocumentCodec()).getByteBuffer().asNIO();
+    byte[] packed = new byte[encoded.remaining()];
+    encoded.get(packed);
+    return new Document(
+        document.key(),
+        document.epoch(),
+        document.revision(),
+        document.owner(),
+        new RawBsonDocument(packed));
   }
 
   /** The body with a new state. */
