@@ -15,6 +15,7 @@
   <modules>
     <module>proto</module>
     <module>common/fixtures</module>
+    <module>common/api</module>
     <module>common/net</module>
     <module>common/actor</module>
     <module>common/config</module>

@@ -14,6 +14,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.shardway</groupId>
+      <artifactId>shardway-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.recast4j</groupId>
       <artifactId>recast</artifactId>
     </dependency>

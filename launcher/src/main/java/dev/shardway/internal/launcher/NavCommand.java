@@ -1,7 +1,7 @@
 package dev.shardway.internal.launcher;
 
+import dev.shardway.game.Point;
 import dev.shardway.internal.nav.NavMesh;
-import dev.shardway.internal.nav.Point;
 import dev.shardway.internal.nav.Route;
 import java.nio.file.Path;
 import java.util.Locale;

@@ -96,7 +96,11 @@ class BoundariesTest {
                 .map(JavaClass::getPackageName)
                 .filter(name -> !name.startsWith("dev.shardway.internal.")))
         .isNotEmpty()
-        .isSubsetOf("dev.shardway.proto", "dev.shardway.client", "dev.shardway.assets");
+        .isSubsetOf(
+            "dev.shardway.proto",
+            "dev.shardway.game",
+            "dev.shardway.client",
+            "dev.shardway.assets");
   }
 
   private static String[] internal(Stream<String> names) {

@@ -1,9 +1,10 @@
 package dev.shardway.internal.launcher;
 
 import com.google.protobuf.Message;
+import dev.shardway.game.Outcome;
+import dev.shardway.game.UnitId;
 import dev.shardway.internal.actor.Actor;
 import dev.shardway.internal.actor.Destination;
-import dev.shardway.internal.actor.Outcome;
 import dev.shardway.internal.cluster.Coordinator;
 import dev.shardway.internal.cluster.Member;
 import dev.shardway.internal.config.Address;
@@ -17,7 +18,6 @@ import dev.shardway.internal.map.UnitRules;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.node.Server;
 import dev.shardway.internal.records.CharacterRecord;
-import dev.shardway.internal.records.UnitId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

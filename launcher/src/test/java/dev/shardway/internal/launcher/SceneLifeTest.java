@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
+import dev.shardway.game.Outcome;
 import dev.shardway.internal.actor.ActorLoop;
 import dev.shardway.internal.actor.Destination;
 import dev.shardway.internal.actor.InstanceId;
-import dev.shardway.internal.actor.Outcome;
 import dev.shardway.internal.config.Address;
 import dev.shardway.internal.design.Design;
 import dev.shardway.internal.map.UnitRules;

@@ -1,7 +1,7 @@
 package dev.shardway.internal.launcher;
 
 import com.google.protobuf.Int64Value;
-import dev.shardway.internal.entity.Component;
+import dev.shardway.game.Component;
 import dev.shardway.internal.map.Unit;
 import dev.shardway.internal.map.UnitRules;
 import dev.shardway.internal.proto.Location_Find;

@@ -2,9 +2,9 @@ package dev.shardway.internal.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shardway.game.Outcome;
 import dev.shardway.internal.actor.Destination;
 import dev.shardway.internal.actor.InstanceId;
-import dev.shardway.internal.actor.Outcome;
 import dev.shardway.internal.proto.Location_Found;
 import dev.shardway.internal.proto.Map_HadScene;
 import dev.shardway.internal.store.Document;
@@ -166,7 +166,7 @@ class UnitLifeTest {
   void anOlderBuildRefusesANewerComponentAndLeavesItWhole() {
     cluster.stop("map-1");
     cluster.stop("map-2");
-    cluster.rules(Tally.rules(Tally.SAVED.version(2))).start("map-3");
+    cluster.rules(Tally.rules(Tally.SAVED.version(2, same -> same))).start("map-3");
     player.call(C2M_TestActorRequest.getDefaultInstance(), M2C_TestActorResponse.class);
     Destination unit = cluster.byLastingId(player.unitId);
     cluster.node("realm-1").errands().tell(unit, Tally.number(1));

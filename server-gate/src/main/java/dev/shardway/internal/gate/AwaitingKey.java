@@ -1,7 +1,7 @@
 package dev.shardway.internal.gate;
 
 import com.google.protobuf.InvalidProtocolBufferException;
-import dev.shardway.internal.actor.Refusal;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.connection.ClientConnection;
 import dev.shardway.internal.connection.Phase;
 import dev.shardway.internal.net.Frame;

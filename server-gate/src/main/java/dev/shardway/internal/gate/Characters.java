@@ -2,13 +2,13 @@ package dev.shardway.internal.gate;
 
 import static dev.shardway.internal.node.Errands.await;
 
-import dev.shardway.internal.actor.Refusal;
+import dev.shardway.game.Refusal;
+import dev.shardway.game.UnitId;
 import dev.shardway.internal.design.Design;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.records.AccountRecord;
 import dev.shardway.internal.records.CharacterRecord;
 import dev.shardway.internal.records.Names;
-import dev.shardway.internal.records.UnitId;
 import dev.shardway.internal.store.Write;
 import dev.shardway.proto.C2G_CreateCharacter;
 import dev.shardway.proto.CharacterSummary;
@@ -111,7 +111,7 @@ final class Characters {
   }
 
   private CharacterSummary add(Login login, LongFunction<CharacterSummary> withId) {
-    CharacterSummary character = withId.apply(await(node.store().next(UnitId.COUNTER)));
+    CharacterSummary character = withId.apply(await(node.store().next(CharacterRecord.IDS)));
     while (true) {
       AccountRecord account = reception.current(login);
       if (account.characters().contains(character)) {

@@ -2,13 +2,13 @@ package dev.shardway.internal.gate;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
-import dev.shardway.internal.actor.Outcome;
-import dev.shardway.internal.actor.Refusal;
+import dev.shardway.game.Outcome;
+import dev.shardway.game.Refusal;
+import dev.shardway.game.UnitId;
 import dev.shardway.internal.connection.ClientConnection;
 import dev.shardway.internal.connection.Phase;
 import dev.shardway.internal.net.Frame;
 import dev.shardway.internal.proto.M2G_Leave;
-import dev.shardway.internal.records.UnitId;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.proto.C2G_CreateCharacter;
 import dev.shardway.proto.C2G_DeleteCharacter;

@@ -1,6 +1,6 @@
 package dev.shardway.internal.gate;
 
-import dev.shardway.internal.actor.Refusal;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.proto.R2G_GetLoginKey;
 import dev.shardway.proto.ErrorCode;
 import java.security.SecureRandom;

@@ -1,9 +1,9 @@
 package dev.shardway.internal.gate;
 
+import dev.shardway.game.Outcome;
 import dev.shardway.internal.actor.Actor;
 import dev.shardway.internal.actor.ActorLoop;
 import dev.shardway.internal.actor.Caller;
-import dev.shardway.internal.actor.Outcome;
 import dev.shardway.internal.connection.Phase;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.net.Frame;

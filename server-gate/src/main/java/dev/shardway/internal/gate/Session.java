@@ -1,16 +1,16 @@
 package dev.shardway.internal.gate;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.shardway.game.Refusal;
+import dev.shardway.game.UnitId;
 import dev.shardway.internal.actor.Actor;
 import dev.shardway.internal.actor.InstanceId;
-import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.connection.ClientConnection;
 import dev.shardway.internal.connection.Offence;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.proto.M2G_BrokenMessage;
 import dev.shardway.internal.proto.M2G_UnitGone;
 import dev.shardway.internal.proto.Session_Replaced;
-import dev.shardway.internal.records.UnitId;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.internal.wire.OpcodeTable;
 import java.util.function.Consumer;

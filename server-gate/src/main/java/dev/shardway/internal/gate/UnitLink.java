@@ -1,16 +1,16 @@
 package dev.shardway.internal.gate;
 
+import dev.shardway.game.Outcome;
+import dev.shardway.game.Refusal;
+import dev.shardway.game.UnitId;
 import dev.shardway.internal.actor.Actor;
 import dev.shardway.internal.actor.InstanceId;
-import dev.shardway.internal.actor.Outcome;
-import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.actor.Route;
 import dev.shardway.internal.proto.G2M_Attach;
 import dev.shardway.internal.proto.G2M_Detach;
 import dev.shardway.internal.proto.G2M_Leave;
 import dev.shardway.internal.proto.M2G_Attach;
 import dev.shardway.internal.proto.M2G_Leave;
-import dev.shardway.internal.records.UnitId;
 import dev.shardway.proto.ErrorCode;
 import java.time.Duration;
 import java.util.function.Consumer;

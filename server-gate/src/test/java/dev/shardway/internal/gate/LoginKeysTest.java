@@ -3,7 +3,7 @@ package dev.shardway.internal.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.shardway.internal.actor.Refusal;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.proto.R2G_GetLoginKey;
 import org.junit.jupiter.api.Test;
 

@@ -1,12 +1,12 @@
 package dev.shardway.internal.location;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.shardway.game.Outcome;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.actor.Actor;
 import dev.shardway.internal.actor.ActorLoop;
 import dev.shardway.internal.actor.Handlers;
 import dev.shardway.internal.actor.InstanceId;
-import dev.shardway.internal.actor.Outcome;
-import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.actor.Responder;
 import dev.shardway.internal.actor.Strand;
 import dev.shardway.internal.cluster.Member;

@@ -1,9 +1,9 @@
 package dev.shardway.internal.map;
 
-import dev.shardway.internal.actor.Refusal;
+import dev.shardway.game.Point;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.entity.ComponentException;
 import dev.shardway.internal.entity.Components;
-import dev.shardway.internal.nav.Point;
 import dev.shardway.internal.records.CharacterRecord;
 import dev.shardway.internal.records.Place;
 import dev.shardway.internal.world.Entity;

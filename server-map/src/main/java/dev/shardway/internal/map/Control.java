@@ -1,6 +1,6 @@
 package dev.shardway.internal.map;
 
-import dev.shardway.internal.nav.Point;
+import dev.shardway.game.Point;
 import dev.shardway.internal.wire.Moves;
 import dev.shardway.internal.world.Entity;
 import dev.shardway.internal.world.SpeedCheck;

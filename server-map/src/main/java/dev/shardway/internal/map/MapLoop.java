@@ -1,11 +1,11 @@
 package dev.shardway.internal.map;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.actor.Actor;
 import dev.shardway.internal.actor.ActorLoop;
 import dev.shardway.internal.actor.Handlers;
 import dev.shardway.internal.actor.InstanceId;
-import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.actor.Strand;
 import dev.shardway.internal.cluster.Claims;
 import dev.shardway.internal.link.Envelope;

@@ -1,11 +1,11 @@
 package dev.shardway.internal.map;
 
+import dev.shardway.game.UnitId;
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ProcessConfig;
 import dev.shardway.internal.design.Design;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.node.Server;
-import dev.shardway.internal.records.UnitId;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

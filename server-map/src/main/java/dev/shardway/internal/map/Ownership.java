@@ -1,8 +1,8 @@
 package dev.shardway.internal.map;
 
+import dev.shardway.game.Outcome;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.actor.InstanceId;
-import dev.shardway.internal.actor.Outcome;
-import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.proto.Map_HadScene;
 import dev.shardway.internal.proto.Map_HasScene;

@@ -1,15 +1,15 @@
 package dev.shardway.internal.map;
 
+import dev.shardway.game.Component;
+import dev.shardway.game.Point;
+import dev.shardway.game.UnitId;
 import dev.shardway.internal.design.ClassRow;
 import dev.shardway.internal.design.Design;
 import dev.shardway.internal.design.MonsterRow;
 import dev.shardway.internal.design.SpawnRule;
 import dev.shardway.internal.design.TeleporterRow;
-import dev.shardway.internal.entity.Component;
 import dev.shardway.internal.entity.Components;
-import dev.shardway.internal.nav.Point;
 import dev.shardway.internal.records.CharacterRecord;
-import dev.shardway.internal.records.UnitId;
 import dev.shardway.internal.wire.Moves;
 import dev.shardway.internal.world.Entity;
 import dev.shardway.proto.Details;

@@ -1,12 +1,12 @@
 package dev.shardway.internal.map;
 
+import dev.shardway.game.Point;
 import dev.shardway.internal.design.Design;
 import dev.shardway.internal.design.MapRow;
 import dev.shardway.internal.design.SpawnPoint;
 import dev.shardway.internal.nav.NavException;
 import dev.shardway.internal.nav.NavMesh;
 import dev.shardway.internal.nav.Pathfinder;
-import dev.shardway.internal.nav.Point;
 import dev.shardway.internal.world.Wanderers;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

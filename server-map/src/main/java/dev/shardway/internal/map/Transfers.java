@@ -1,11 +1,11 @@
 package dev.shardway.internal.map;
 
 import com.google.protobuf.ByteString;
+import dev.shardway.game.Outcome;
+import dev.shardway.game.Point;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.actor.InstanceId;
-import dev.shardway.internal.actor.Outcome;
-import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.entity.Components;
-import dev.shardway.internal.nav.Point;
 import dev.shardway.internal.node.Scenes;
 import dev.shardway.internal.proto.G2M_CreateUnit;
 import dev.shardway.internal.proto.M2G_CreateUnit;

@@ -1,13 +1,13 @@
 package dev.shardway.internal.map;
 
-import dev.shardway.internal.actor.Refusal;
+import dev.shardway.game.Refusal;
+import dev.shardway.game.UnitId;
 import dev.shardway.internal.design.Design;
 import dev.shardway.internal.design.MapRow;
 import dev.shardway.internal.design.TeleporterRow;
 import dev.shardway.internal.node.Scenes;
 import dev.shardway.internal.records.Place;
 import dev.shardway.internal.records.SceneKey;
-import dev.shardway.internal.records.UnitId;
 import dev.shardway.proto.Actor_TransferRequest;
 import dev.shardway.proto.Actor_TransferResponse;
 import dev.shardway.proto.C2M_SwitchLine;

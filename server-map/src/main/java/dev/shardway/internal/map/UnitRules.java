@@ -1,15 +1,15 @@
 package dev.shardway.internal.map;
 
 import com.google.protobuf.Int64Value;
+import dev.shardway.game.Component;
+import dev.shardway.game.EntityId;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.actor.Handlers;
-import dev.shardway.internal.actor.Refusal;
-import dev.shardway.internal.entity.Component;
 import dev.shardway.internal.proto.G2M_Attach;
 import dev.shardway.internal.proto.G2M_Detach;
 import dev.shardway.internal.proto.G2M_Leave;
 import dev.shardway.internal.proto.M2M_Arrive;
 import dev.shardway.internal.world.Entity;
-import dev.shardway.internal.world.EntityId;
 import dev.shardway.proto.Actor_TransferRequest;
 import dev.shardway.proto.C2M_Ack;
 import dev.shardway.proto.C2M_Clock;

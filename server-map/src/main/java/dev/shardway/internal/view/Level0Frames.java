@@ -1,7 +1,7 @@
 package dev.shardway.internal.view;
 
 import com.google.protobuf.Message;
-import dev.shardway.internal.nav.Point;
+import dev.shardway.game.Point;
 import dev.shardway.internal.net.Frames;
 import dev.shardway.internal.world.Entity;
 import dev.shardway.proto.M2C_CreateUnits;

@@ -2,7 +2,7 @@ package dev.shardway.internal.view;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.WireFormat;
-import dev.shardway.internal.nav.Point;
+import dev.shardway.game.Point;
 import dev.shardway.internal.net.Frames;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.internal.wire.Moves;

@@ -1,5 +1,6 @@
 package dev.shardway.internal.world;
 
+import dev.shardway.game.EntityId;
 import java.util.ArrayDeque;
 
 /** Keeps ids small, and so short on the wire, by using them again. */

@@ -1,6 +1,6 @@
 package dev.shardway.internal.world;
 
-import dev.shardway.internal.nav.Point;
+import dev.shardway.game.Point;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.shardway.internal.world;
 
+import dev.shardway.game.Point;
 import dev.shardway.internal.nav.Pathfinder;
-import dev.shardway.internal.nav.Point;
 import dev.shardway.internal.nav.Route;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package dev.shardway.internal.world;
 
-import dev.shardway.internal.nav.Point;
+import dev.shardway.game.Point;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.shardway.internal.world;
 
-import dev.shardway.internal.nav.Point;
+import dev.shardway.game.Point;
 import java.util.List;
 
 /** A path, and when each of its points is reached. Standing still is a walk of one point. */

@@ -1,7 +1,8 @@
 package dev.shardway.internal.world;
 
+import dev.shardway.game.EntityId;
+import dev.shardway.game.Point;
 import dev.shardway.internal.entity.Components;
-import dev.shardway.internal.nav.Point;
 import dev.shardway.proto.EntityInfo;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.ArrayList;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import dev.shardway.game.Point;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.entity.Components;
-import dev.shardway.internal.nav.Point;
 import dev.shardway.internal.node.ViewBatch;
 import dev.shardway.internal.wire.Moves;
 import dev.shardway.internal.wire.OpcodeTable;

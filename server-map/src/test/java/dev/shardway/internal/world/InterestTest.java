@@ -2,8 +2,8 @@ package dev.shardway.internal.world;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shardway.game.Point;
 import dev.shardway.internal.entity.Components;
-import dev.shardway.internal.nav.Point;
 import dev.shardway.proto.EntityInfo;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package dev.shardway.internal.world;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shardway.internal.nav.Point;
+import dev.shardway.game.Point;
 import dev.shardway.proto.EntityKind;
 import java.util.List;
 import java.util.stream.Stream;

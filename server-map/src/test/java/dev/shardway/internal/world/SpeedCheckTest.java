@@ -3,7 +3,7 @@ package dev.shardway.internal.world;
 import static dev.shardway.internal.world.Town.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shardway.internal.nav.Point;
+import dev.shardway.game.Point;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;

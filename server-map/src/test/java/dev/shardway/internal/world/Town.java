@@ -1,8 +1,8 @@
 package dev.shardway.internal.world;
 
+import dev.shardway.game.Point;
 import dev.shardway.internal.entity.Components;
 import dev.shardway.internal.nav.NavMesh;
-import dev.shardway.internal.nav.Point;
 import dev.shardway.proto.EntityInfo;
 import dev.shardway.proto.EntityKind;
 

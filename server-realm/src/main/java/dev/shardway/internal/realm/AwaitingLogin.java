@@ -2,7 +2,7 @@ package dev.shardway.internal.realm;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
-import dev.shardway.internal.actor.Refusal;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.connection.ClientConnection;
 import dev.shardway.internal.connection.Phase;
 import dev.shardway.internal.net.Frame;

@@ -2,9 +2,9 @@ package dev.shardway.internal.realm;
 
 import static dev.shardway.internal.node.Errands.await;
 
+import dev.shardway.game.Outcome;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.actor.InstanceId;
-import dev.shardway.internal.actor.Outcome;
-import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.cluster.Member;
 import dev.shardway.internal.config.Admission;
 import dev.shardway.internal.config.Role;
@@ -13,9 +13,9 @@ import dev.shardway.internal.node.Node;
 import dev.shardway.internal.proto.G2R_GetLoginKey;
 import dev.shardway.internal.proto.R2G_GetLoginKey;
 import dev.shardway.internal.records.AccountRecord;
+import dev.shardway.internal.records.CharacterRecord;
 import dev.shardway.internal.records.Names;
 import dev.shardway.internal.records.ResumeTokens;
-import dev.shardway.internal.records.UnitId;
 import dev.shardway.internal.store.Write;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.proto.C2R_Login;
@@ -168,7 +168,7 @@ final class Logins {
   /** Returns false if another login made the account first. */
   private boolean create(String name, String password) {
     String hash = passwords.hash(password);
-    long id = await(node.store().next(UnitId.COUNTER));
+    long id = await(node.store().next(CharacterRecord.IDS));
     return await(
         node.store().write(new Write.Insert(AccountRecord.create(id, name, hash).document())));
   }

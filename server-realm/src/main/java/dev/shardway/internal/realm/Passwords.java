@@ -2,7 +2,7 @@ package dev.shardway.internal.realm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.shardway.internal.actor.Refusal;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.config.PasswordConfig;
 import dev.shardway.internal.node.Errands;
 import dev.shardway.proto.ErrorCode;

@@ -3,6 +3,7 @@ package dev.shardway.internal.actor;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.shardway.game.Outcome;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.link.InstanceIds;
 import dev.shardway.internal.link.LinkServer;

@@ -1,5 +1,6 @@
 package dev.shardway.internal.actor;
 
+import dev.shardway.game.Outcome;
 import dev.shardway.internal.link.Envelope;
 
 /**

@@ -3,6 +3,7 @@ package dev.shardway.internal.actor;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.shardway.game.Outcome;
 import dev.shardway.internal.link.Envelope;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package dev.shardway.internal.actor;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.proto.ErrorCode;

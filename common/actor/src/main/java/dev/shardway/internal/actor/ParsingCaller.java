@@ -2,6 +2,7 @@ package dev.shardway.internal.actor;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import dev.shardway.game.Outcome;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.wire.MessageType;
 import java.util.function.Consumer;

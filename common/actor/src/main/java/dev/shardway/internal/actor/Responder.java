@@ -1,6 +1,7 @@
 package dev.shardway.internal.actor;
 
 import com.google.protobuf.Message;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.proto.Refused;
 import dev.shardway.internal.wire.MessageType;

@@ -7,6 +7,7 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.link.BreakingProxy;
 import dev.shardway.internal.link.Host;
 import dev.shardway.internal.link.LinkSettings;

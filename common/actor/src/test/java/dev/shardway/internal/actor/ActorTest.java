@@ -6,6 +6,7 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.shardway.game.Refusal;
 import dev.shardway.proto.C2M_TestActorRequest;
 import dev.shardway.proto.C2M_TestRequest;
 import dev.shardway.proto.ErrorCode;

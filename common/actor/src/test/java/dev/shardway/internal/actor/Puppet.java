@@ -1,6 +1,7 @@
 package dev.shardway.internal.actor;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.shardway.game.Outcome;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.proto.C2M_TestRequest;
 import dev.shardway.proto.G2C_TestHotfixMessage;

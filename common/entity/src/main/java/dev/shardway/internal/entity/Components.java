@@ -3,6 +3,7 @@ package dev.shardway.internal.entity;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import dev.shardway.game.Component;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +27,7 @@ public final class Components {
 
   private record Slot(Component<?> component, Message value) {
     long bytesAtMost() {
-      return HEADER_BYTES + (long) value.getSerializedSize() * component.shape().growth();
+      return HEADER_BYTES + (long) value.getSerializedSize() * Shape.of(component).growth();
     }
 
     long bytes() {
@@ -66,7 +67,9 @@ public final class Components {
   /** The value, or the component's default if the entity has none. */
   public <T extends Message> T get(Component<T> component) {
     int index = find(component);
-    return index < 0 ? component.defaultValue() : component.cast(slots.get(index).value());
+    return index < 0
+        ? component.defaultValue()
+        : StoredForm.cast(component, slots.get(index).value());
   }
 
   public boolean has(Component<?> component) {
@@ -76,7 +79,7 @@ public final class Components {
   /** Throws {@link ComponentException}, and changes nothing, if the value could not be saved. */
   public <T extends Message> void set(Component<T> component, T value) {
     int index = find(component);
-    Slot slot = new Slot(component, component.cast(value));
+    Slot slot = new Slot(component, StoredForm.cast(component, value));
     checkLimits(slot, index);
     if (index < 0) {
       slots.add(slot);
@@ -199,7 +202,7 @@ public final class Components {
   }
 
   private void checkLimits(Slot next, int replaced) {
-    if (next.component().shape().mayBeTooDeep()) {
+    if (Shape.of(next.component()).mayBeTooDeep()) {
       StoredForm.encode(next.component(), next.value());
     }
     if (total(next, replaced, Slot::bytesAtMost) > MAX_BYTES

@@ -2,9 +2,12 @@ package dev.shardway.internal.entity;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.shardway.game.Component;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * What a message type can grow to when stored, so that most values pass the limits unconverted.
@@ -16,7 +19,17 @@ record Shape(boolean mayBeTooDeep, int growth) {
   /** A BSON element's type, array index, length or number, and terminators. */
   private static final int ELEMENT_BYTES = 32;
 
-  static Shape of(String component, Descriptor root) {
+  /** By message type. Those outlive a reload, as their jar is fixed. */
+  private static final Map<Descriptor, Shape> KNOWN = new ConcurrentHashMap<>();
+
+  /** Throws {@link ComponentException} if the component's type cannot be stored. */
+  static Shape of(Component<?> component) {
+    Descriptor type = component.defaultValue().getDescriptorForType();
+    Shape known = KNOWN.get(type);
+    return known != null ? known : KNOWN.computeIfAbsent(type, _ -> of(component.name(), type));
+  }
+
+  private static Shape of(String component, Descriptor root) {
     Set<Descriptor> level = Set.of(root);
     Set<Descriptor> seen = new HashSet<>();
     boolean mayBeTooDeep = false;

@@ -4,6 +4,7 @@ import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import dev.shardway.game.Component;
 import java.util.List;
 import org.bson.BSONException;
 import org.bson.BsonArray;
@@ -44,8 +45,33 @@ final class StoredForm {
           "is stored at version %d, and this build reads up to %d"
               .formatted(version, component.version()));
     }
-    return new StoredForm(component)
-        .read(document, component.defaultValue().newBuilderForType(), MAX_DEPTH);
+    Message value =
+        new StoredForm(component)
+            .read(document, component.defaultValue().newBuilderForType(), MAX_DEPTH);
+    return migrate(component, value, (int) Math.max(1, version));
+  }
+
+  static <T extends Message> T migrate(Component<T> component, Message value, int fromVersion) {
+    try {
+      return cast(component, component.migrate(cast(component, value), fromVersion));
+    } catch (RuntimeException e) {
+      var failure =
+          new ComponentException(
+              component.name(), "failed to migrate from version " + fromVersion + ": " + e);
+      failure.initCause(e);
+      throw failure;
+    }
+  }
+
+  @SuppressWarnings("unchecked") // Checked by hand, to give a message that names the component.
+  static <T extends Message> T cast(Component<T> component, Message value) {
+    Class<?> declared = component.defaultValue().getClass();
+    if (value.getClass() != declared) {
+      throw new ComponentException(
+          component.name(),
+          "is used both as %s and as %s".formatted(value.getClass().getName(), declared.getName()));
+    }
+    return (T) value;
   }
 
   /** Returns the levels that remain within a document or list. */

@@ -7,6 +7,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
+import dev.shardway.game.Component;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.util.Collections;
@@ -67,7 +68,7 @@ class ComponentsTest {
 
       assertThat(reload(entity, ALL).get(ALL)).isEqualTo(value);
       assertThat(Leftovers.pack(entity.toStored()).getByteBuffer().remaining())
-          .isLessThan(96 + value.getSerializedSize() * ALL.shape().growth());
+          .isLessThan(96 + value.getSerializedSize() * Shape.of(ALL).growth());
     }
   }
 
@@ -169,7 +170,8 @@ class ComponentsTest {
 
     assertThatThrownBy(() -> load(json, BAG))
         .hasMessage("component \"bag\" is stored at version 2, and this build reads up to 1");
-    assertThat(load(json, BAG.version(3)).get(BAG).getGold()).isEqualTo(5);
+    assertThat(load(json, BAG.version(2, bag -> bag).version(3, bag -> bag)).get(BAG).getGold())
+        .isEqualTo(5);
   }
 
   @ParameterizedTest

@@ -2,6 +2,7 @@ package dev.shardway.internal.nav;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.shardway.game.Point;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

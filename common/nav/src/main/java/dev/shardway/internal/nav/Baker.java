@@ -1,5 +1,6 @@
 package dev.shardway.internal.nav;
 
+import dev.shardway.game.Point;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

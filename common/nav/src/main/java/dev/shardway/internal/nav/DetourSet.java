@@ -1,5 +1,6 @@
 package dev.shardway.internal.nav;
 
+import dev.shardway.game.Point;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;

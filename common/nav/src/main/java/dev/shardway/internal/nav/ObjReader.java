@@ -3,6 +3,7 @@ package dev.shardway.internal.nav;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 
+import dev.shardway.game.Point;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

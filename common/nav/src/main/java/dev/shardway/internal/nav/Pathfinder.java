@@ -1,5 +1,6 @@
 package dev.shardway.internal.nav;
 
+import dev.shardway.game.Point;
 import dev.shardway.internal.nav.Funnel.Turn;
 import dev.shardway.internal.nav.Route.Status;
 import java.util.ArrayList;

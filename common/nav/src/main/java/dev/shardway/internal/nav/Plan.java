@@ -1,5 +1,7 @@
 package dev.shardway.internal.nav;
 
+import dev.shardway.game.Point;
+
 /** Geometry on the ground plan: x and z, with heights left out. */
 final class Plan {
   /** Things closer than this many metres touch. It covers a float's rounding on the widest map. */

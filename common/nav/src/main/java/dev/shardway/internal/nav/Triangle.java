@@ -1,5 +1,7 @@
 package dev.shardway.internal.nav;
 
+import dev.shardway.game.Point;
+
 record Triangle(Point a, Point b, Point c) {
   /** The area on the ground plan: positive if the face looks up. */
   double planArea() {

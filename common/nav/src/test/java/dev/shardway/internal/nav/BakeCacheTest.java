@@ -2,6 +2,7 @@ package dev.shardway.internal.nav;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shardway.game.Point;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package dev.shardway.internal.nav;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shardway.game.Point;
 import dev.shardway.internal.nav.Route.Status;
 import java.util.List;
 import java.util.Map;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.shardway.game.Point;
 import dev.shardway.internal.nav.Route.Status;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -3,6 +3,7 @@ package dev.shardway.internal.nav;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.shardway.game.Point;
 import dev.shardway.internal.nav.Route.Status;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -3,6 +3,7 @@ package dev.shardway.internal.nav;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shardway.game.Point;
 import dev.shardway.internal.nav.Route.Status;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

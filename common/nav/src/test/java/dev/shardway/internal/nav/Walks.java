@@ -2,6 +2,7 @@ package dev.shardway.internal.nav;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shardway.game.Point;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -4,8 +4,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.actor.ActorLoop;
-import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.config.Limits;
 import dev.shardway.internal.net.Flusher;
 import dev.shardway.internal.net.Frame;

@@ -1,10 +1,10 @@
 package dev.shardway.internal.locate;
 
+import dev.shardway.game.Outcome;
 import dev.shardway.internal.actor.Actor;
 import dev.shardway.internal.actor.ActorLoop;
 import dev.shardway.internal.actor.Destination;
 import dev.shardway.internal.actor.InstanceId;
-import dev.shardway.internal.actor.Outcome;
 import dev.shardway.internal.actor.Route;
 import dev.shardway.internal.actor.Strand;
 import dev.shardway.internal.cluster.Membership;

@@ -1,11 +1,11 @@
 package dev.shardway.internal.node;
 
 import com.google.protobuf.Message;
+import dev.shardway.game.Outcome;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.actor.Actor;
 import dev.shardway.internal.actor.ActorLoop;
 import dev.shardway.internal.actor.Destination;
-import dev.shardway.internal.actor.Outcome;
-import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.actor.Strand;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.store.NewerFormatException;

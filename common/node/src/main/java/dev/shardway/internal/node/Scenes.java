@@ -1,8 +1,9 @@
 package dev.shardway.internal.node;
 
+import dev.shardway.game.Outcome;
+import dev.shardway.game.Refusal;
+import dev.shardway.game.UnitId;
 import dev.shardway.internal.actor.InstanceId;
-import dev.shardway.internal.actor.Outcome;
-import dev.shardway.internal.actor.Refusal;
 import dev.shardway.internal.cluster.Member;
 import dev.shardway.internal.config.Role;
 import dev.shardway.internal.design.Design;
@@ -15,7 +16,6 @@ import dev.shardway.internal.proto.Scene_Counted;
 import dev.shardway.internal.records.CharacterRecord;
 import dev.shardway.internal.records.Place;
 import dev.shardway.internal.records.SceneKey;
-import dev.shardway.internal.records.UnitId;
 import dev.shardway.proto.ErrorCode;
 import java.time.Duration;
 import java.util.HashSet;

@@ -1,5 +1,6 @@
 package dev.shardway.internal.records;
 
+import dev.shardway.game.UnitId;
 import dev.shardway.internal.store.Document;
 import dev.shardway.internal.store.Key;
 import dev.shardway.internal.store.Write;

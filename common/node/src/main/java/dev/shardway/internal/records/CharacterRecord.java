@@ -1,5 +1,6 @@
 package dev.shardway.internal.records;
 
+import dev.shardway.game.UnitId;
 import dev.shardway.internal.store.Document;
 import dev.shardway.internal.store.Key;
 import dev.shardway.internal.store.Write;
@@ -15,6 +16,9 @@ import org.bson.codecs.BsonDocumentCodec;
 
 /** A character. Its owner is the scene that it is in, or nobody. */
 public record CharacterRecord(Document document) {
+  /** The store's counter, which accounts share, so that no two things have one id. */
+  public static final String IDS = "ids";
+
   private static final String PLACE = "place";
   private static final String ENTRANCE = "entrance";
   private static final String COMPONENTS = "components";

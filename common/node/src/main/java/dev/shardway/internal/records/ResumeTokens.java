@@ -1,7 +1,7 @@
 package dev.shardway.internal.records;
 
 import com.google.protobuf.ByteString;
-import dev.shardway.internal.actor.Refusal;
+import dev.shardway.game.Refusal;
 import dev.shardway.proto.ErrorCode;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

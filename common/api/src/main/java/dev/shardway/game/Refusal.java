@@ -1,4 +1,4 @@
-package dev.shardway.internal.actor;
+package dev.shardway.game;
 
 import dev.shardway.proto.ErrorCode;
 

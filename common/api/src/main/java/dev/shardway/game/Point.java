@@ -1,4 +1,4 @@
-package dev.shardway.internal.nav;
+package dev.shardway.game;
 
 /** A position in metres, Y up. */
 public record Point(float x, float y, float z) {

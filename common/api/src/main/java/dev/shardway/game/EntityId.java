@@ -1,4 +1,4 @@
-package dev.shardway.internal.world;
+package dev.shardway.game;
 
 /** Names an entity within one scene, for clients. */
 public record EntityId(int value) {}
