@@ -113,6 +113,9 @@
         <groupId>org.hdrhistogram</groupId><artifactId>HdrHistogram</artifactId><version>2.2.2</version>
       </dependency>
       <dependency>
+        <groupId>io.micrometer</groupId><artifactId>micrometer-registry-prometheus</artifactId><version>1.18.0</version>
+      </dependency>
+      <dependency>
         <groupId>it.unimi.dsi</groupId><artifactId>fastutil-core</artifactId><version>8.5.18</version>
       </dependency>
       <dependency>

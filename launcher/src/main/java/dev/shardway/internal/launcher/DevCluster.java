@@ -101,6 +101,8 @@ record DevCluster(ClusterConfig config, @Nullable Path file, PrintWriter out) {
         config.maps(),
         config.world(),
         config.limits(),
+        config.addressLimits(),
+        config.clientTransport(),
         config.passwords(),
         config.admission(),
         config.logging());

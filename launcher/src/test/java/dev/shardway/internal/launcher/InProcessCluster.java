@@ -42,6 +42,7 @@ final class InProcessCluster implements AutoCloseable {
   private final Coordinator coordinator;
   private final Map<String, Server> servers = new LinkedHashMap<>();
   private String settings;
+  private String processKeys = "";
   private UnitRules rules = UnitRules.builtIn();
 
   InProcessCluster(Path folder, String settings) {
@@ -66,6 +67,12 @@ final class InProcessCluster implements AutoCloseable {
   /** For the servers that start from now on. */
   InProcessCluster settings(String settings) {
     this.settings = settings;
+    return this;
+  }
+
+  /** More keys for the entries of the servers that start from now on. */
+  InProcessCluster processKeys(String keys) {
+    processKeys = ", " + keys;
     return this;
   }
 
@@ -169,7 +176,7 @@ final class InProcessCluster implements AutoCloseable {
             + (settings.contains("development:") ? "" : "\ndevelopment: true")
             + (settings.contains("accounts:") ? "" : "\n" + CHEAP_HASH)
             + "\ncoordinator: {listen: '%s'}".formatted(coordinator.address())
-            + "\nprocesses: [{id: %s, role: %s%s}]".formatted(id, role, port);
+            + "\nprocesses: [{id: %s, role: %s%s}]".formatted(id, role, port + processKeys);
     return ClusterConfigs.parse("the test's cluster", yaml, folder, folder, Map.of());
   }
 }

@@ -45,12 +45,23 @@ final class Wire implements AutoCloseable {
   private int lastRpcId;
 
   Wire(Address server) {
+    this(connect(server));
+  }
+
+  Wire(Socket connected) {
     try {
-      socket = new Socket();
+      socket = connected;
       socket.setTcpNoDelay(true);
       socket.setSoTimeout(PATIENCE_MILLIS);
-      socket.connect(server.socket());
       in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Socket connect(Address server) {
+    try {
+      return new Socket(server.host(), server.port());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

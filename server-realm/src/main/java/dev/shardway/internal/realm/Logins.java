@@ -8,6 +8,8 @@ import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.cluster.Member;
 import dev.shardway.internal.config.Admission;
 import dev.shardway.internal.config.Role;
+import dev.shardway.internal.connection.ClientConnection;
+import dev.shardway.internal.connection.Offence;
 import dev.shardway.internal.node.Balancer;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.proto.G2R_GetLoginKey;
@@ -26,6 +28,7 @@ import dev.shardway.proto.R2C_Hello;
 import dev.shardway.proto.R2C_Login;
 import dev.shardway.proto.R2C_Register;
 import dev.shardway.proto.R2C_Resume;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -33,6 +36,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** A login from the password to the Gate's key. Every method blocks. */
 final class Logins {
@@ -42,6 +46,7 @@ final class Logins {
 
   private final Node node;
   private final Passwords passwords;
+  private final LoginLimits limits;
   private final Admission admission;
   private final Balancer gates;
   private final AtomicInteger patchTurn = new AtomicInteger();
@@ -49,6 +54,7 @@ final class Logins {
   Logins(Node node, Passwords passwords) {
     this.node = node;
     this.passwords = passwords;
+    limits = new LoginLimits(node.config().addressLimits(), node.incidents(), System::nanoTime);
     admission = node.config().admission();
     gates = new Balancer(node, Role.GATE, Member::players);
   }
@@ -73,37 +79,63 @@ final class Logins {
         : "http://" + ready.get(Math.floorMod(patchTurn.getAndIncrement(), ready.size())).client();
   }
 
-  R2C_Register register(C2R_Register request) {
+  R2C_Register register(C2R_Register request, ClientConnection client) {
     if (!admission.registration()) {
       throw new Refusal(ErrorCode.NOT_ALLOWED, "this cluster takes no registrations");
     }
     checkForm(request.getAccount(), request.getPassword());
+    limits.admit(client.address().getAddress());
     if (find(request.getAccount()).isPresent()
-        || !create(request.getAccount(), request.getPassword())) {
+        || !create(request.getAccount(), request.getPassword(), client)) {
       throw new Refusal(ErrorCode.NAME_TAKEN, "an account has that name");
     }
     return R2C_Register.getDefaultInstance();
   }
 
-  R2C_Login logIn(C2R_Login login) {
+  R2C_Login logIn(C2R_Login login, ClientConnection client) {
     String name = login.getAccount();
     String password = login.getPassword();
     checkClient(Integer.toUnsignedLong(login.getLevel()), login.getRelease());
     checkForm(name, password);
+    InetAddress from = client.address().getAddress();
+    limits.admit(from);
+    limits.allowGuess(from, name);
     Optional<AccountRecord> account = find(name);
     if (account.isEmpty() && node.config().passwords().createAccountsAtLogin()) {
-      if (create(name, password)) {
+      if (create(name, password, client)) {
         return ticketFor(login);
       }
       account = find(name);
     }
-    if (account.isEmpty()) {
+    Optional<String> stored = account.map(AccountRecord::passwordHash);
+    if (!inTurn(client, () -> guess(from, name, password, stored))) {
+      throw new Refusal(ErrorCode.WRONG_PASSWORD, "wrong account or password");
+    }
+    return ticketFor(login);
+  }
+
+  /** Runs within the turn, so that guesses in the queue meet the failures of those before. */
+  private boolean guess(InetAddress from, String name, String password, Optional<String> stored) {
+    limits.allowGuess(from, name);
+    if (stored.isEmpty()) {
       // Takes as long as a wrong password, so that the delay tells nobody which accounts exist.
       passwords.hash(password);
-    } else if (passwords.matches(password, account.get().passwordHash())) {
-      return ticketFor(login);
+    } else if (passwords.matches(password, stored.get())) {
+      return true;
     }
-    throw new Refusal(ErrorCode.WRONG_PASSWORD, "wrong account or password");
+    limits.failed(from, name);
+    return false;
+  }
+
+  private <T> T inTurn(ClientConnection client, Supplier<T> hashing) {
+    return passwords.inTurn(
+        () -> {
+          if (!client.isConnected()) {
+            node.incidents().count(Offence.LEFT_BEFORE_HASH.text(), client.address());
+            throw new Refusal(ErrorCode.UNAVAILABLE, "the connection has closed");
+          }
+          return hashing.get();
+        });
   }
 
   /** The Gate uses the token up, so that a Realm's death cannot waste it. */
@@ -166,8 +198,8 @@ final class Logins {
   }
 
   /** Returns false if another login made the account first. */
-  private boolean create(String name, String password) {
-    String hash = passwords.hash(password);
+  private boolean create(String name, String password, ClientConnection client) {
+    String hash = inTurn(client, () -> passwords.hash(password));
     long id = await(node.store().next(CharacterRecord.IDS));
     return await(
         node.store().write(new Write.Insert(AccountRecord.create(id, name, hash).document())));

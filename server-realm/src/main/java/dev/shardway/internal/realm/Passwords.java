@@ -23,8 +23,8 @@ import org.bouncycastle.crypto.generators.Argon2BytesGenerator;
 import org.bouncycastle.crypto.params.Argon2Parameters;
 
 /**
- * Argon2id hashes in the PHC string format, which holds each hash's own cost. Only a few are
- * computed at once, since each takes megabytes; callers block, or are refused if the queue is full.
+ * Argon2id hashes in the PHC string format, which holds each hash's own cost. Each takes megabytes,
+ * so callers hash {@link #inTurn}, a few at once.
  */
 final class Passwords implements AutoCloseable {
   /** About 3 s of work for each thread at the default cost, well within a login's deadline. */
@@ -57,7 +57,7 @@ final class Passwords implements AutoCloseable {
     byte[] salt = new byte[SALT_BYTES];
     random.nextBytes(salt);
     Base64.Encoder base64 = Base64.getEncoder().withoutPadding();
-    byte[] hash = inTurn(() -> derive(password, salt, cost, HASH_BYTES));
+    byte[] hash = derive(password, salt, cost, HASH_BYTES);
     return "$argon2id$v=19$m="
         + cost.memoryKib()
         + ",t="
@@ -82,8 +82,7 @@ final class Passwords implements AutoCloseable {
             Integer.parseInt(parts.group(3)));
     byte[] salt = Base64.getDecoder().decode(parts.group(4));
     byte[] hash = Base64.getDecoder().decode(parts.group(5));
-    return MessageDigest.isEqual(
-        hash, inTurn(() -> derive(password, salt, storedCost, hash.length)));
+    return MessageDigest.isEqual(hash, derive(password, salt, storedCost, hash.length));
   }
 
   @Override
@@ -91,7 +90,8 @@ final class Passwords implements AutoCloseable {
     threads.shutdownNow();
   }
 
-  private byte[] inTurn(Supplier<byte[]> work) {
+  /** Runs work that hashes. Blocks until its turn, or is refused if the queue is full. */
+  <T> T inTurn(Supplier<T> work) {
     try {
       return Errands.await(CompletableFuture.supplyAsync(work, threads));
     } catch (RejectedExecutionException _) {

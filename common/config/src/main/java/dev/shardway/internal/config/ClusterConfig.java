@@ -24,6 +24,8 @@ public record ClusterConfig(
     List<MapConfig> maps,
     WorldConfig world,
     Limits limits,
+    AddressLimits addressLimits,
+    ClientTransport clientTransport,
     PasswordConfig passwords,
     Admission admission,
     LoggingConfig logging) {

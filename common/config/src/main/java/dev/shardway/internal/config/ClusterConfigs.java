@@ -70,7 +70,7 @@ public final class ClusterConfigs {
         root.get("name").or("shardway", Setting::name),
         development,
         folder,
-        secret(root.get("secret"), env, topology, folder),
+        secret(root.get("secret"), env, topology, folder, development),
         topology.coordinator(root.get("coordinator")),
         store(root.get("store").withKeys("uri").get("uri"), env, topology, baseFolder, folder),
         topology.processes(),
@@ -78,6 +78,8 @@ public final class ClusterConfigs {
         maps(root.get("maps"), baseFolder),
         world(root.get("world"), development),
         limits(root.get("limits")),
+        addressLimits(root.get("limits"), development),
+        clientTransport(root.get("clients"), baseFolder),
         accounts(root.get("accounts"), development),
         admission(root.get("clients"), root.get("accounts")),
         logging(root.get("logging")));
@@ -101,7 +103,7 @@ public final class ClusterConfigs {
   }
 
   private static Secret secret(
-      Setting setting, Map<String, String> env, Topology topology, Path data) {
+      Setting setting, Map<String, String> env, Topology topology, Path data, boolean development) {
     Overridable secret = Overridable.of(setting, SECRET_VARIABLE, env);
     if (secret.text().isEmpty()) {
       if (!topology.isAllLoopback()) {
@@ -110,7 +112,8 @@ public final class ClusterConfigs {
                 + SECRET_VARIABLE
                 + ", since not every inner address is a loopback one");
       }
-      return Secret.keptIn(data.resolve("secret"));
+      Path file = data.resolve("secret");
+      return development ? Secret.keptIn(file) : Secret.expectedIn(file);
     }
     if (secret.text().length() < Secret.MIN_LENGTH) {
       throw secret.blame().apply("expected at least " + Secret.MIN_LENGTH + " characters");
@@ -239,7 +242,16 @@ public final class ClusterConfigs {
   }
 
   private static Limits limits(Setting section) {
-    section.withKeys("login-timeout", "messages-per-second", "message-burst", "send-buffer");
+    section.withKeys(
+        "login-timeout",
+        "messages-per-second",
+        "message-burst",
+        "send-buffer",
+        "connections-per-address",
+        "logins-per-address",
+        "failed-passwords-per-address",
+        "failed-passwords-per-account",
+        "failed-password-window");
     return new Limits(
         section
             .get("login-timeout")
@@ -247,6 +259,37 @@ public final class ClusterConfigs {
         section.get("messages-per-second").or(50, value -> value.integer(0, 1_000_000)),
         section.get("message-burst").or(100, value -> value.integer(1, 1_000_000)),
         section.get("send-buffer").or(1 << 20, value -> (int) value.bytes("64KiB", "1GiB")));
+  }
+
+  private static AddressLimits addressLimits(Setting section, boolean development) {
+    Function<Setting, Integer> count = value -> value.integer(0, 1_000_000);
+    return new AddressLimits(
+        section.get("connections-per-address").or(development ? 0 : 100, count),
+        section.get("logins-per-address").or(development ? 0 : 120, count),
+        section.get("failed-passwords-per-address").or(development ? 0 : 50, count),
+        section.get("failed-passwords-per-account").or(development ? 0 : 10, count),
+        section
+            .get("failed-password-window")
+            .or(Duration.ofMinutes(5), value -> value.duration("1s", "24h")));
+  }
+
+  private static ClientTransport clientTransport(Setting clients, Path baseFolder) {
+    Setting tls = clients.get("tls").withKeys("certificate", "key");
+    Function<Setting, Path> file = value -> value.file(baseFolder, fileName(value));
+    return new ClientTransport(
+        clients.get("trusted-proxies").items().stream().map(Setting::subnet).toList(),
+        tls.node() == null
+            ? null
+            : new TlsFiles(file.apply(tls.get("certificate")), file.apply(tls.get("key"))));
+  }
+
+  /** A key that was pasted in place of its path must not be repeated in an error. */
+  private static String fileName(Setting setting) {
+    String name = setting.text("a PEM file's path");
+    if (name.contains("-----")) {
+      throw setting.mistake("expected a PEM file's path, not its contents");
+    }
+    return name;
   }
 
   private static PasswordConfig accounts(Setting section, boolean development) {
@@ -260,7 +303,7 @@ public final class ClusterConfigs {
   }
 
   private static Admission admission(Setting clients, Setting accounts) {
-    clients.withKeys("oldest-level", "patch-url", "oldest-release");
+    clients.withKeys("oldest-level", "patch-url", "oldest-release", "trusted-proxies", "tls");
     return new Admission(
         clients.get("oldest-level").or(0, value -> value.integer(0, 1)),
         clients.get("patch-url").or("", ClusterConfigs::url),

@@ -52,11 +52,25 @@ public final class ConfigReport {
       lines.add("clients.patch-url: " + admission.patchUrl());
     }
     lines.add("clients.oldest-release: " + admission.oldestRelease());
+    ClientTransport transport = config.clientTransport();
+    if (!transport.trustedProxies().isEmpty()) {
+      lines.add("clients.trusted-proxies: " + transport.trustedProxies());
+    }
+    if (transport.tls() != null) {
+      lines.add("clients.tls.certificate: " + transport.tls().certificate());
+      lines.add("clients.tls.key: " + transport.tls().key());
+    }
     Limits limits = config.limits();
     lines.add("limits.login-timeout: " + time(limits.loginTimeout()));
     lines.add("limits.messages-per-second: " + limits.messagesPerSecond());
     lines.add("limits.message-burst: " + limits.messageBurst());
     lines.add("limits.send-buffer: " + size(limits.sendBufferBytes()));
+    AddressLimits perAddress = config.addressLimits();
+    lines.add("limits.connections-per-address: " + perAddress.connections());
+    lines.add("limits.logins-per-address: " + perAddress.loginsPerMinute());
+    lines.add("limits.failed-passwords-per-address: " + perAddress.failedPasswords());
+    lines.add("limits.failed-passwords-per-account: " + perAddress.failedPasswordsPerAccount());
+    lines.add("limits.failed-password-window: " + time(perAddress.failedPasswordWindow()));
     PasswordConfig passwords = config.passwords();
     lines.add("accounts.create-at-login: " + passwords.createAccountsAtLogin());
     lines.add("accounts.registration: " + admission.registration());
@@ -76,6 +90,7 @@ public final class ConfigReport {
   /** What is allowed, but seldom meant. */
   public static List<String> warnings(ClusterConfig config) {
     List<String> warnings = new ArrayList<>();
+    config.secret().problem().ifPresent(warnings::add);
     for (Role role : List.of(Role.REALM, Role.GATE, Role.MAP, Role.LOCATION)) {
       if (config.processes().stream().noneMatch(process -> process.role() == role)) {
         warnings.add("there is no " + role.label() + " process, so nobody can play");
@@ -113,6 +128,9 @@ public final class ConfigReport {
     facts.add("inner " + endpoint(process.inner()));
     if (process.client() != null) {
       facts.add("client " + endpoint(process.client()));
+    }
+    if (process.monitor() != null) {
+      facts.add("monitor " + process.monitor());
     }
     if (process.releases() != null) {
       facts.add("releases " + process.releases());

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param host a label for the machine that runs it
  * @param inner for links from the other processes
  * @param client for players; null unless this is a Realm, a Gate or a Patch
+ * @param monitor where health checks and metrics are served, or null
  * @param releases the folder that a Patch serves; null for other roles
  * @param threads the event loops of a Gate or a Map
  */
@@ -20,6 +21,7 @@ public record ProcessConfig(
     String host,
     Endpoint inner,
     @Nullable Endpoint client,
+    @Nullable Address monitor,
     @Nullable Path releases,
     int threads,
     List<String> jvmOptions) {

@@ -10,6 +10,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,20 +20,38 @@ public final class Secret {
 
   private final String description;
   private final Supplier<String> source;
+  private final @Nullable Path required;
   private byte @Nullable [] bytes;
 
-  private Secret(String description, Supplier<String> source) {
+  private Secret(String description, Supplier<String> source, @Nullable Path required) {
     this.description = description;
     this.source = source;
+    this.required = required;
   }
 
   public static Secret of(String text) {
-    return new Secret("(hidden)", () -> text);
+    return new Secret("(hidden)", () -> text, null);
   }
 
   /** A secret that is read from a file at its first use, and generated if the file is missing. */
   static Secret keptIn(Path file) {
-    return new Secret("(kept in " + file + ")", () -> readOrGenerate(file));
+    return new Secret("(kept in " + file + ")", () -> readOrGenerate(file), null);
+  }
+
+  /** A secret that is read from a file at its first use, which fails if the file is missing. */
+  static Secret expectedIn(Path file) {
+    return new Secret("(read from " + file + ")", () -> read(file), file);
+  }
+
+  /** Why no process could start with this secret on this machine, if that is so. */
+  Optional<String> problem() {
+    return Optional.ofNullable(required).filter(file -> !Files.exists(file)).map(Secret::missing);
+  }
+
+  private static String missing(Path file) {
+    return "outside the development settings, no server starts without a secret: set"
+        + " SHARDWAY_SECRET, or write the output of `openssl rand -hex 32` to "
+        + file;
   }
 
   /** The first call may block on the disk. */
@@ -59,16 +78,22 @@ public final class Secret {
           }
         }
       }
-      String text = YamlText.read(file).replace("\uFEFF", "").strip();
-      if (text.length() < MIN_LENGTH) {
-        throw new ConfigException(
-            "the cluster secret in %s has fewer than %d characters; delete the file to get a new one"
-                .formatted(file, MIN_LENGTH));
-      }
-      return text;
+      return read(file);
     } catch (IOException e) {
       throw new ConfigException("cannot keep the cluster secret in " + file + ": " + e, e);
     }
+  }
+
+  private static String read(Path file) {
+    if (!Files.exists(file)) {
+      throw new ConfigException(missing(file));
+    }
+    String text = YamlText.read(file).replace("\uFEFF", "").strip();
+    if (text.length() < MIN_LENGTH) {
+      throw new ConfigException(
+          "the cluster secret in %s has fewer than %d characters".formatted(file, MIN_LENGTH));
+    }
+    return text;
   }
 
   private static void generate(Path folder, Path file) throws IOException {

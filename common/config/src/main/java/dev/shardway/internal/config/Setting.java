@@ -238,6 +238,15 @@ record Setting(String source, String path, int line, @Nullable Node node) {
     }
   }
 
+  Subnet subnet() {
+    String what = "an IP address or a subnet, such as 10.0.0.5 or 10.0.1.0/24, but not /0";
+    try {
+      return Subnet.parse(text(what));
+    } catch (IllegalArgumentException _) {
+      throw expected(what);
+    }
+  }
+
   Path file(Path baseFolder, String name) {
     if (name.startsWith("~/")) {
       throw mistake("~ is not expanded; write the folder's path");

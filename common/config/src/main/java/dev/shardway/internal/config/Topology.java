@@ -35,7 +35,8 @@ final class Topology {
       for (Role role : List.of(Role.REALM, Role.GATE, Role.MAP, Role.LOCATION)) {
         String id = role.label() + "-1";
         Endpoint client = client(list.get("client"), role, "local");
-        processes.add(new ProcessConfig(id, role, "local", ANY_PORT, client, null, 1, List.of()));
+        processes.add(
+            new ProcessConfig(id, role, "local", ANY_PORT, client, null, null, 1, List.of()));
       }
       return;
     }
@@ -66,7 +67,8 @@ final class Topology {
   }
 
   private ProcessConfig process(Setting item, Path baseFolder, Path data) {
-    item.withKeys("id", "role", "host", "inner", "client", "releases", "threads", "jvm-options");
+    item.withKeys(
+        "id", "role", "host", "inner", "client", "monitor", "releases", "threads", "jvm-options");
     String id = id(item.get("id"));
     Role role = Role.valueOf(item.get("role").oneOf(ROLES).toUpperCase(Locale.ROOT));
     if (role != Role.MANAGER && id.equalsIgnoreCase(Role.MANAGER.label())) {
@@ -85,7 +87,20 @@ final class Topology {
         item.get("jvm-options").items().stream().map(Topology::jvmOption).toList();
     Endpoint client = client(item.get("client"), role, host);
     Path releases = releases(item.get("releases"), role, baseFolder, data);
-    return new ProcessConfig(id, role, host, inner, client, releases, threads, options);
+    Address monitor = monitor(item.get("monitor"), role, host);
+    return new ProcessConfig(id, role, host, inner, client, monitor, releases, threads, options);
+  }
+
+  private @Nullable Address monitor(Setting setting, Role role, String machine) {
+    if (setting.node() == null) {
+      return null;
+    }
+    if (role == Role.MANAGER) {
+      throw setting.mistake("a manager has no monitor port");
+    }
+    Address address = setting.address();
+    claim(new Listener(machine, address, setting));
+    return address;
   }
 
   /** The folder need not exist: it may be on another host, or await the first publish. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -81,6 +83,7 @@ class ClusterConfigsTest {
                 Endpoint.of(new Address("fd00::2", 7000)),
                 client,
                 null,
+                null,
                 4,
                 List.of("-Xmx2g")));
     assertThat(config.maps())
@@ -121,7 +124,36 @@ class ClusterConfigsTest {
     assertThat(config.world().lineCapacity()).isEqualTo(500);
     assertThat(config.world().freeTransfer()).isTrue();
     assertThat(config.passwords().createAccountsAtLogin()).isTrue();
+    assertThat(config.addressLimits())
+        .isEqualTo(new AddressLimits(0, 0, 0, 0, Duration.ofMinutes(5)));
     assertThat(data).doesNotExist();
+  }
+
+  @Test
+  void trustedProxiesAreAddressesOrSubnets() {
+    List<Subnet> trusted =
+        parse("clients: {trusted-proxies: [10.0.0.5, 192.168.2.0/23, 'fd00::/8']}")
+            .clientTransport()
+            .trustedProxies();
+    Predicate<String> isTrusted =
+        ip -> trusted.stream().anyMatch(subnet -> subnet.contains(InetAddress.ofLiteral(ip)));
+
+    assertThat(isTrusted)
+        .accepts("10.0.0.5", "192.168.3.255", "fdff::1")
+        .rejects("10.0.0.4", "192.168.4.0", "fe00::1", "253.0.0.1", "::10.0.0.5");
+    for (String wrong : List.of("lb.example", "10.0.1", "10.0.0.0/33", "0.0.0.0/0", "::1/", "/")) {
+      assertThatThrownBy(() -> parse("clients: {trusted-proxies: ['" + wrong + "']}"))
+          .hasMessageContaining("clients.trusted-proxies[0]: expected an IP address or a subnet");
+    }
+  }
+
+  @Test
+  void outsideDevelopmentNoSecretIsGenerated() {
+    ClusterConfig config = parse("name: a");
+
+    assertThat(ConfigReport.warnings(config)).singleElement().asString().contains("a secret");
+    assertThatThrownBy(config.secret()::bytes).hasMessageContaining("set SHARDWAY_SECRET");
+    assertThat(folder.resolve("data")).doesNotExist();
   }
 
   @Test
@@ -176,7 +208,7 @@ class ClusterConfigsTest {
     Set<String> secrets =
         IntStream.range(0, 16)
             .parallel()
-            .mapToObj(_ -> new String(parse("name: a").secret().bytes(), UTF_8))
+            .mapToObj(_ -> new String(parse("development: true").secret().bytes(), UTF_8))
             .collect(Collectors.toSet());
 
     Path file = folder.resolve("data/secret");
@@ -194,8 +226,12 @@ class ClusterConfigsTest {
           """
           view-radius: 55.5 | viewRadius: 5 | 17: world.viewRadius: unknown key; did you mean "view-radius"?
           name: live | zzzzzz: 1 | 1: zzzzzz: unknown key; expected one of name, development
+          name: live | clients: {tls: {certificate: a}} | 1: clients.tls.key: expected a PEM file
+          name: live | clients: {tls: {certificate: a, key: -----hunter2}} | 1: clients.tls.key: expected a PEM file
           name: live | secret: hunter2 | 2: secret: duplicate key; it is also on line 1
           tick: 20ms | tick: 20 | 17: world.tick: expected a time with its unit
+          threads: 4 | monitor: 0.0.0.0:7000 | 12: processes[0].monitor: duplicate listen address
+          threads: 4 | monitor: 9100 | 12: processes[0].monitor: expected host:port
           threads: 4 | threads: 65 | 12: processes[0].threads: expected a whole number from 1 to 64
           threads: 4 | threads: | 12: processes[0].threads: expected a whole number
           role: gate | role: gates | 8: processes[0].role: expected one of realm, gate

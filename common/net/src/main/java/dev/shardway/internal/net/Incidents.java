@@ -1,6 +1,7 @@
 package dev.shardway.internal.net;
 
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,6 +28,11 @@ public final class Incidents {
   public long total(String kind) {
     Tally tally = tallies.get(kind);
     return tally == null ? 0 : tally.total();
+  }
+
+  /** The kinds that have happened. */
+  public Set<String> kinds() {
+    return Set.copyOf(tallies.keySet());
   }
 
   public void report() {

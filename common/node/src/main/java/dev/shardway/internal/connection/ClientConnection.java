@@ -23,6 +23,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.WriteBufferWaterMark;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,16 @@ public final class ClientConnection {
 
   public ActorLoop loop() {
     return loop;
+  }
+
+  /** The client's own address, also behind a balancer. For any thread. */
+  public InetSocketAddress address() {
+    return Origin.addressOf(channel);
+  }
+
+  /** For any thread. */
+  public boolean isConnected() {
+    return channel.isOpen();
   }
 
   /** When its last frame came, by the loop's clock. */
@@ -139,7 +150,7 @@ public final class ClientConnection {
   /** Counts the offence, and closes. */
   public void expel(Offence offence) {
     if (!isClosed()) {
-      loop.incidents().count(offence.text(), String.valueOf(channel.remoteAddress()));
+      loop.incidents().count(offence.text(), address());
       close();
     }
   }
@@ -243,7 +254,7 @@ public final class ClientConnection {
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
       if (!(cause instanceof IOException)) {
-        loop.incidents().count("a client connection failed", "" + channel.remoteAddress(), cause);
+        loop.incidents().count("a client connection failed", address(), cause);
       }
       close();
     }

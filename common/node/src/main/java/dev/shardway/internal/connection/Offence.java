@@ -8,7 +8,15 @@ public enum Offence {
   WRONG_PHASE("a client sent a message in the wrong phase"),
   NO_LOGIN("a client did not log in in time"),
   FLOOD("a client sent messages too fast"),
-  NOT_READING("a client stopped reading");
+  NOT_READING("a client stopped reading"),
+  NO_PROXY_HEADER("a trusted balancer sent no valid PROXY header"),
+  BROKEN_TLS("a client failed at TLS"),
+  TOO_MANY_CONNECTIONS("an address opened too many connections"),
+  TOO_MANY_LOGINS("an address logged in too often"),
+  WRONG_PASSWORD("a client gave a wrong account or password"),
+  GUESSING_FROM_ADDRESS("an address gave too many wrong passwords"),
+  GUESSING_AT_ACCOUNT("an account was given too many wrong passwords"),
+  LEFT_BEFORE_HASH("a client left before its password was hashed");
 
   private final String text;
 

@@ -13,8 +13,11 @@ import dev.shardway.internal.config.Address;
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.Endpoint;
 import dev.shardway.internal.config.ProcessConfig;
+import dev.shardway.internal.connection.ClientPort;
 import dev.shardway.internal.link.LinkServer;
 import dev.shardway.internal.link.LinkSettings;
+import dev.shardway.internal.monitor.Metrics;
+import dev.shardway.internal.monitor.Monitor;
 import dev.shardway.internal.net.Incidents;
 import dev.shardway.internal.net.Transport;
 import dev.shardway.internal.store.AsyncStore;
@@ -55,6 +58,7 @@ public final class Node implements AutoCloseable {
   private final Coordination coordination;
   private final Errands errands;
   private final Address inner;
+  private final @Nullable Monitor monitor;
   private volatile @Nullable Address client;
   private volatile @Nullable Channel clientListener;
   private volatile @Nullable Member self;
@@ -63,6 +67,7 @@ public final class Node implements AutoCloseable {
     this.config = config;
     this.process = process;
     this.closers = closers;
+    byte[] secret = config.secret().bytes();
     Store database = Stores.open(config.store().uri());
     closers.push(database::close);
     incarnation = Math.toIntExact(database.next("incarnations"));
@@ -75,7 +80,7 @@ public final class Node implements AutoCloseable {
 
     LinkServer links =
         new LinkServer(
-            config.secret().bytes(),
+            secret,
             new MemberDirectory(coordination.membership()),
             LinkSettings.DEFAULT,
             incidents);
@@ -90,6 +95,32 @@ public final class Node implements AutoCloseable {
     errands = new Errands(loops.getFirst());
     closers.push(errands::close);
     group.scheduleAtFixedRate(incidents::report, REPORT_SECONDS, REPORT_SECONDS, SECONDS);
+    monitor = process.monitor() == null ? null : openMonitor(process.monitor());
+  }
+
+  private Monitor openMonitor(Address listen) {
+    Monitor opened = new Monitor(listen, process, group, incidents, this::whyNotReady);
+    closers.push(opened::close);
+    Metrics metrics = opened.metrics();
+    metrics.gauge("store.queue", "Store operations that have not ended", store::queued);
+    // Read without the loops' leave, so that a stuck one cannot hold up a scrape.
+    metrics.gauge(
+        "actors", "Live actors", () -> loops.stream().mapToInt(ActorLoop::actorCount).sum());
+    LOG.info("{} is monitored at http://{}", process.id(), opened.address());
+    return opened;
+  }
+
+  private Optional<String> whyNotReady() {
+    Member member = self;
+    if (member == null) {
+      return Optional.of("starting");
+    }
+    if (member.state() != Member.State.READY) {
+      return Optional.of("stopping");
+    }
+    return membership().registered().isDone()
+        ? Optional.empty()
+        : Optional.of("waiting for ZooKeeper");
   }
 
   /** Builds a role on a new node. If either fails, all that was opened is closed again. */
@@ -135,6 +166,15 @@ public final class Node implements AutoCloseable {
     return incidents;
   }
 
+  /** Does nothing unless the process has a monitor address. */
+  public Metrics metrics() {
+    return monitor == null ? Metrics.NONE : monitor.metrics();
+  }
+
+  public Optional<Address> monitorAddress() {
+    return Optional.ofNullable(monitor).map(Monitor::address);
+  }
+
   public Optional<Address> clientAddress() {
     return Optional.ofNullable(client);
   }
@@ -148,11 +188,17 @@ public final class Node implements AutoCloseable {
 
   /** Opens the client port, and returns its advertised address. */
   public Address listenForClients(BiConsumer<ActorLoop, Channel> accepted) {
+    ClientPort port = new ClientPort(config, incidents);
     Channel listener =
         Transport.listen(
             group,
             clientEndpoint().listen().socket(),
-            channel -> accepted.accept(loopOf(channel), channel));
+            channel -> {
+              if (monitor != null) {
+                monitor.watch(channel);
+              }
+              port.accept(channel, () -> accepted.accept(loopOf(channel), channel));
+            });
     clientListener = listener;
     return advertiseClientPort(((InetSocketAddress) listener.localAddress()).getPort());
   }
@@ -181,6 +227,7 @@ public final class Node implements AutoCloseable {
             loops.size(),
             Member.State.READY,
             0);
+    metrics().gauge("players", "Players at this process", players::getAsInt);
     self = ready;
     membership().publish(ready);
     group.scheduleAtFixedRate(

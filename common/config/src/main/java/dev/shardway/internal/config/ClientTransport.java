@@ -1,0 +1,16 @@
+package dev.shardway.internal.config;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What comes before the frames on the client port of a Realm or a Gate.
+ *
+ * @param trustedProxies balancers, whose connections begin with a PROXY header
+ * @param tls null for plain TCP
+ */
+public record ClientTransport(List<Subnet> trustedProxies, @Nullable TlsFiles tls) {
+  public ClientTransport {
+    trustedProxies = List.copyOf(trustedProxies);
+  }
+}

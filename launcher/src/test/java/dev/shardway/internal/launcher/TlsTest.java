@@ -1,0 +1,162 @@
+package dev.shardway.internal.launcher;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.shardway.internal.config.Address;
+import dev.shardway.internal.config.ClusterConfigs;
+import dev.shardway.internal.connection.ClientPort;
+import dev.shardway.internal.connection.Offence;
+import dev.shardway.internal.net.Incidents;
+import dev.shardway.proto.C2G_LoginGate;
+import dev.shardway.proto.C2R_Login;
+import dev.shardway.proto.C2R_Ping;
+import dev.shardway.proto.G2C_LoginGate;
+import dev.shardway.proto.R2C_Login;
+import dev.shardway.proto.R2C_Ping;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyPairGenerator;
+import java.security.KeyStore;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TlsTest {
+  private static final String TLS = "tls: {certificate: chain.pem, key: key.pem}";
+
+  @TempDir static Path folder;
+  private static InProcessCluster cluster;
+  private static SSLContext trusting;
+
+  @BeforeAll
+  static void start() throws Exception {
+    KeyStore store = selfSigned();
+    byte[] certificate = store.getCertificate("test").getEncoded();
+    byte[] key = store.getKey("test", "changeit".toCharArray()).getEncoded();
+    write("chain.pem", pem("CERTIFICATE", certificate));
+    write("key.pem", pem("PRIVATE KEY", key));
+    write("both.pem", "\uFEFFa note\n" + pem("PRIVATE KEY", key) + pem("CERTIFICATE", certificate));
+    write("old.pem", pem("EC PRIVATE KEY", key));
+    write("cut.pem", pem("CERTIFICATE", new byte[9]) + pem("PRIVATE KEY", new byte[9]));
+    for (String kind : List.of("EC", "Ed25519")) {
+      var other = KeyPairGenerator.getInstance(kind).generateKeyPair().getPrivate();
+      write(kind + ".pem", pem("PRIVATE KEY", other.getEncoded()));
+    }
+    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+    trust.init(store);
+    trusting = SSLContext.getInstance("TLS");
+    trusting.init(null, trust.getTrustManagers(), null);
+
+    String town = "maps: [{name: town, navmesh: 'builtin:town'}]\n";
+    cluster = new InProcessCluster(folder, town + "clients: {" + TLS + "}");
+    cluster.start("realm-1", "gate-1", "map-1");
+  }
+
+  @AfterAll
+  static void stop() {
+    cluster.close();
+  }
+
+  @Test
+  void playersSeeEachOtherMove() throws IOException {
+    try (Wire walker = playing();
+        Wire watcher = playing()) {
+      watcher.awaitUnit(walker.unitId);
+      walker.click(-8, -8);
+      walker.awaitPath(walker.unitId, -8, -8);
+      watcher.awaitPath(walker.unitId, -8, -8);
+    }
+  }
+
+  @Test
+  void aClientInTheClearIsClosedUnanswered() {
+    try (Wire wire = new Wire(cluster.realm())) {
+      wire.ask(login());
+      InProcessCluster.await(() -> cluster.count(Offence.BROKEN_TLS.text()) > 0);
+      wire.awaitClosed();
+      assertThat(wire.received).isEmpty();
+    }
+  }
+
+  @Test
+  void aProxyHeaderComesBeforeTheHandshake() throws IOException {
+    String tls = "tls: {certificate: both.pem, key: both.pem}";
+    cluster.settings("clients: {trusted-proxies: [127.0.0.1], " + tls + "}").start("realm-2");
+    Address realm = cluster.server("realm-2").clientAddress().orElseThrow();
+    try (Wire wire = connect(realm, "PROXY TCP4 192.0.2.1 127.0.0.1 40000 10002\r\n")) {
+      wire.call(C2R_Ping.getDefaultInstance(), R2C_Ping.class);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "gone.pem, key.pem, gone.pem is not a file",
+    "key.pem, chain.pem, key.pem holds no certificate",
+    "cut.pem, key.pem, cut.pem is damaged",
+    "chain.pem, old.pem, old.pem is not a PKCS #8 key",
+    "chain.pem, cut.pem, cut.pem cannot be used",
+    "chain.pem, Ed25519.pem, Ed25519.pem ",
+    "chain.pem, EC.pem, EC.pem does not belong to"
+  })
+  void aWrongFileIsNamed(String certificate, String key, String problem) {
+    String yaml = "clients: {tls: {certificate: %s, key: %s}}".formatted(certificate, key);
+    var config = ClusterConfigs.parse("c.yaml", yaml, folder, folder, Map.of());
+
+    assertThatThrownBy(() -> new ClientPort(config, new Incidents()))
+        .hasMessageStartingWith("clients.tls.")
+        .hasMessageContaining(problem);
+  }
+
+  private static Wire playing() throws IOException {
+    R2C_Login ticket;
+    try (Wire realm = connect(cluster.realm(), "")) {
+      ticket = realm.call(login(), R2C_Login.class);
+    }
+    Wire gate = connect(Address.parse(ticket.getAddress()), "");
+    gate.call(C2G_LoginGate.newBuilder().setKey(ticket.getKey()).build(), G2C_LoginGate.class);
+    return gate.enterMap();
+  }
+
+  private static C2R_Login login() {
+    return C2R_Login.newBuilder().setAccount(Wire.newAccount()).setPassword("111111").build();
+  }
+
+  private static Wire connect(Address server, String header) throws IOException {
+    Socket plain = new Socket(server.host(), server.port());
+    plain.getOutputStream().write(header.getBytes(US_ASCII));
+    return new Wire(
+        trusting.getSocketFactory().createSocket(plain, server.host(), server.port(), true));
+  }
+
+  private static KeyStore selfSigned() throws Exception {
+    Path file = folder.resolve("test.p12");
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
+    command.addAll(List.of("-genkeypair", "-alias", "test", "-dname", "CN=test", "-keyalg", "EC"));
+    command.addAll(List.of("-storepass", "changeit", "-keystore", file.toString()));
+    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+    return KeyStore.getInstance(file.toFile(), "changeit".toCharArray());
+  }
+
+  private static String pem(String label, byte[] body) {
+    return "-----BEGIN %s-----\r\n%s\r\n-----END %s-----\r\n"
+        .formatted(label, Base64.getMimeEncoder().encodeToString(body), label);
+  }
+
+  private static void write(String name, String text) throws IOException {
+    Files.writeString(folder.resolve(name), text);
+  }
+}
