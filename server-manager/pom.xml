@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.shardway</groupId>
-      <artifactId>shardway-cluster</artifactId>
+      <artifactId>shardway-node</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -2,6 +2,9 @@ package dev.shardway.internal.launcher;
 
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ClusterConfigs;
+import dev.shardway.internal.manager.RunFolder;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +38,21 @@ final class ClusterOptions {
     return givenFile()
         .orElse(Path.of(System.getProperty("shardway.home", ""), "config", "local.yaml"))
         .toAbsolutePath();
+  }
+
+  /** The {@code up} or {@code dev} on the data folder, unless {@code --config} names another. */
+  Optional<RunFolder.Running> running() {
+    return new RunFolder(data()).running().filter(this::isMeant);
+  }
+
+  private boolean isMeant(RunFolder.Running running) {
+    try {
+      return config == null
+          || running.config() == null
+          || Files.isSameFile(file(), running.config());
+    } catch (IOException _) {
+      return false;
+    }
   }
 
   ClusterConfig read() {

@@ -9,6 +9,8 @@ import dev.shardway.internal.config.Logging;
 import dev.shardway.internal.config.ProcessConfig;
 import dev.shardway.internal.config.Role;
 import dev.shardway.internal.manager.ChildCommands;
+import dev.shardway.internal.manager.Manager;
+import dev.shardway.internal.manager.Pulse;
 import dev.shardway.internal.manager.RunFolder;
 import dev.shardway.internal.node.Server;
 import java.io.IOException;
@@ -26,6 +28,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "run", description = "Runs one process, as under systemd or Kubernetes.")
 final class RunCommand implements Callable<Integer> {
+  private interface Work {
+    void run(Pulse pulse) throws InterruptedException;
+  }
+
   @Parameters(
       paramLabel = "ROLE",
       description =
@@ -44,16 +50,16 @@ final class RunCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     String label = role.toLowerCase(Locale.ROOT);
     if (label.equals(Role.MANAGER.label())) {
-      UpCommand.manage(options, managedHost());
+      UpCommand.manage(options, managedHost(), Manager.HANG_LIMIT);
       return 0;
     }
     CountDownLatch stop = StopSignals.listen();
     ClusterConfig config = options.read();
     if (label.equals(COORDINATOR)) {
-      runAs(config, COORDINATOR, () -> coordinate(config, stop));
+      runAs(config, COORDINATOR, _ -> coordinate(config, stop));
     } else {
       ProcessConfig process = process(config, label);
-      runAs(config, process.id(), () -> serve(config, process, stop));
+      runAs(config, process.id(), pulse -> serve(config, process, pulse, stop));
     }
     return 0;
   }
@@ -66,10 +72,12 @@ final class RunCommand implements Callable<Integer> {
     return id == null || (!listed && id.equals(label)) ? null : process(config, label).host();
   }
 
-  private void runAs(ClusterConfig config, String name, ProcessLog.Work work)
+  private void runAs(ClusterConfig config, String name, Work work)
       throws IOException, InterruptedException {
-    try (var _ = new RunFolder(config.data()).lock(name)) {
-      ProcessLog.during(config, name, !quiet, work);
+    RunFolder run = new RunFolder(config.data());
+    try (var _ = run.lock(name);
+        Pulse pulse = new Pulse(run, name).start()) {
+      ProcessLog.during(config, name, !quiet, () -> work.run(pulse));
     }
   }
 
@@ -87,11 +95,17 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private void serve(ClusterConfig config, ProcessConfig process, CountDownLatch stop)
+  private void serve(ClusterConfig config, ProcessConfig process, Pulse pulse, CountDownLatch stop)
       throws InterruptedException {
-    Server server = Servers.start(config, process);
+    PrintWriter out = Shardway.console();
+    Runnable restart =
+        () -> {
+          out.println(ChildCommands.RESTARTING);
+          stop.countDown();
+        };
+    Server server = Servers.start(config, process, restart);
     try {
-      PrintWriter out = Shardway.console();
+      pulse.follow(server.node().loops());
       out.println("Logs are in " + Logging.folder(config));
       server.node().membership().registered().thenRun(() -> out.println(process.id() + " ready"));
       stop.await();

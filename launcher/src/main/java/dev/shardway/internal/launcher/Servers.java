@@ -2,6 +2,7 @@ package dev.shardway.internal.launcher;
 
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ProcessConfig;
+import dev.shardway.internal.control.Control;
 import dev.shardway.internal.gate.GateServer;
 import dev.shardway.internal.location.LocationServer;
 import dev.shardway.internal.map.MapServer;
@@ -13,7 +14,18 @@ import dev.shardway.internal.realm.RealmServer;
 final class Servers {
   private Servers() {}
 
+  /** For a server that shares its JVM, and so has no Manager. */
   static Server start(ClusterConfig config, ProcessConfig process) {
+    return start(config, process, () -> {});
+  }
+
+  static Server start(ClusterConfig config, ProcessConfig process, Runnable restart) {
+    Server server = startRole(config, process);
+    Control.open(server, process.id(), restart);
+    return server;
+  }
+
+  private static Server startRole(ClusterConfig config, ProcessConfig process) {
     return switch (process.role()) {
       case REALM -> RealmServer.start(config, process);
       case GATE -> GateServer.start(config, process);

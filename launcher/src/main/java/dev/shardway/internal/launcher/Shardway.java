@@ -20,6 +20,8 @@ import picocli.CommandLine.ScopeType;
       UpCommand.class,
       RunCommand.class,
       StatusCommand.class,
+      DrainCommand.class,
+      RestartCommand.class,
       WarmUpCommand.class,
       BotsCommand.class,
       BenchCommand.class,

@@ -12,7 +12,6 @@ import dev.shardway.internal.manager.RunFolder;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.Socket;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -39,15 +38,12 @@ final class StatusCommand implements Callable<Integer> {
     // An unreachable ZooKeeper is reported below, once.
     ((Logger) LoggerFactory.getLogger(Coordination.class.getPackageName())).setLevel(Level.OFF);
     RunFolder run = new RunFolder(options.data());
-    RunFolder.Running running = run.running().filter(this::isMeant).orElse(null);
+    RunFolder.Running running = options.running().orElse(null);
     ClusterConfig config = running == null ? options.read() : options.read(running.config());
     String connect = running == null ? config.coordinator().connect() : running.connect();
-    Address embedded = config.coordinator().embedded();
-    if (running == null && embedded != null && embedded.isLoopback() && isClosed(embedded)) {
+    if (running == null && isStopped(config)) {
       print(StatusReport.of(config.processes(), List.of()));
-      throw new IllegalStateException(
-          "no cluster is running: no `up` or `dev` uses %s, and no coordinator listens on %s"
-              .formatted(options.data(), embedded));
+      throw notRunning(config);
     }
     try {
       List<Member> members = members(config.name(), connect);
@@ -60,16 +56,15 @@ final class StatusCommand implements Callable<Integer> {
     }
   }
 
-  /** The data folder is a default, so {@code --config} may well name another cluster. */
-  private boolean isMeant(RunFolder.Running running) {
-    if (options.givenFile().isEmpty() || running.config() == null) {
-      return true;
-    }
-    try {
-      return Files.isSameFile(options.file(), running.config());
-    } catch (IOException _) {
-      return false;
-    }
+  static boolean isStopped(ClusterConfig config) {
+    Address embedded = config.coordinator().embedded();
+    return embedded != null && embedded.isLoopback() && isClosed(embedded);
+  }
+
+  static IllegalStateException notRunning(ClusterConfig config) {
+    return new IllegalStateException(
+        "no cluster is running: no `up` or `dev` uses %s, and no coordinator listens on %s"
+            .formatted(config.data(), config.coordinator().embedded()));
   }
 
   /** Spares the wait for a ZooKeeper client's retries. */

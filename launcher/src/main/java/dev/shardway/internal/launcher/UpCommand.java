@@ -8,6 +8,7 @@ import dev.shardway.internal.manager.Manager;
 import dev.shardway.internal.manager.RunFolder;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
@@ -16,8 +17,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "up", description = "Starts this host's processes, and restarts any that dies.")
+@Command(
+    name = "up",
+    description = "Starts this host's processes, and restarts any that dies or hangs.")
 final class UpCommand implements Callable<Integer> {
+  private static final int MIN_HANG_SECONDS = 2;
+
   @Mixin private ClusterOptions options = new ClusterOptions();
 
   @Option(
@@ -26,13 +31,23 @@ final class UpCommand implements Callable<Integer> {
       description = "This machine's label in the cluster file. Needed if the file has several.")
   private @Nullable String host;
 
+  @Option(
+      names = "--hang-limit",
+      paramLabel = "TIME",
+      converter = TimeText.class,
+      description = "How long a process may stand still before it is killed. Default: 30s.")
+  private Duration hangLimit = Manager.HANG_LIMIT;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
-    manage(options, host);
+    if (hangLimit.toSeconds() < MIN_HANG_SECONDS) {
+      throw new IllegalArgumentException("--hang-limit must be at least " + MIN_HANG_SECONDS + "s");
+    }
+    manage(options, host, hangLimit);
     return 0;
   }
 
-  static void manage(ClusterOptions options, @Nullable String host)
+  static void manage(ClusterOptions options, @Nullable String host, Duration hangLimit)
       throws IOException, InterruptedException {
     CountDownLatch stop = StopSignals.listen();
     ClusterConfig config = options.read();
@@ -44,7 +59,10 @@ final class UpCommand implements Callable<Integer> {
       out.println("Logs are in " + Logging.folder(config));
       var commands = new ChildCommands(Shardway.class, options.file(), config.data());
       ProcessLog.during(
-          config, "manager", true, () -> new Manager(config, label, commands, out).run(stop));
+          config,
+          "manager",
+          true,
+          () -> new Manager(config, label, commands, hangLimit, out).run(stop));
     }
   }
 

@@ -85,8 +85,8 @@ final class LocalCluster implements BeforeAllCallback, AfterEachCallback, AfterA
   }
 
   /** Runs a Manager, and returns at the ready line. It may be started again. */
-  Launch up() {
-    return start("up");
+  Launch up(String... options) {
+    return start(Stream.concat(Stream.of("up"), Stream.of(options)).toArray(String[]::new));
   }
 
   /** Starts {@code run} for one process, or for the coordinator, without waiting. */
@@ -132,6 +132,19 @@ final class LocalCluster implements BeforeAllCallback, AfterEachCallback, AfterA
                 .orElseThrow(() -> new AssertionError(id + " has no process of its own"));
     kill(ProcessHandle.of(pid).orElseThrow());
     return pid;
+  }
+
+  /** Sends SIGSTOP to a Manager's child. */
+  void pause(String id) {
+    String kill = "kill -STOP " + pids().get(id);
+    assertThat(Launch.of("sh", folder, Map.of(), "-c", kill).exitCode()).isZero();
+  }
+
+  /** The running children of this folder's Managers, by id. */
+  Map<String, Long> pids() {
+    Map<String, Long> pids = new HashMap<>();
+    new RunFolder(data()).supervised().forEach((id, pid) -> pid.ifPresent(p -> pids.put(id, p)));
+    return pids;
   }
 
   /** Where the first Realm takes logins. */
@@ -196,7 +209,7 @@ final class LocalCluster implements BeforeAllCallback, AfterEachCallback, AfterA
             .toList();
   }
 
-  private Launch start(String command) {
+  private Launch start(String... command) {
     main = launch(command);
     awaitLine(main, "Shardway ready");
     return main;

@@ -11,12 +11,14 @@ import dev.shardway.client.SessionListener;
 import dev.shardway.internal.launcher.StatusReport.Row;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class OperationsIT {
-  private static final List<String> IDS = List.of("realm-1", "gate-1", "map-1", "location-1");
+  private static final List<String> IDS =
+      List.of("realm-1", "gate-1", "map-1", "map-2", "location-1");
 
   @RegisterExtension
   final LocalCluster cluster =
@@ -26,7 +28,7 @@ class OperationsIT {
           .coordinatorSettings("grace: 0s");
 
   @Test
-  void upRestartsWhatDiesAndLeavesNothingBehind() throws IOException {
+  void upSurvivesDeathsDrainsAndRestartsAndLeavesNothingBehind() throws IOException {
     Launch up = cluster.up();
     assertThat(up.out())
         .isEqualTo(
@@ -41,13 +43,20 @@ class OperationsIT {
       List<Row> rows = cluster.awaitAllReady();
       assertThat(rows)
           .extracting(Row::role)
-          .containsExactly("realm", "gate", "map", "location", "manager", "coordinator");
+          .containsExactly("realm", "gate", "map", "map", "location", "manager", "coordinator");
       assertThat(rows).extracting(Row::pid).doesNotContain(realm, coordinator, null);
       assertThat(up.err()).contains("realm-1: was killed", "coordinator: was killed");
 
       enter(client, "bob");
       LocalCluster.await(() -> ada.entities().size() == 2);
-      cluster.awaitStatus(now -> now.get(1).players() == 2 && now.get(2).players() == 2);
+      rows = cluster.awaitStatus(now -> now.get(1).players() == 2 && busyMap(now) != null);
+
+      aLoneGateIsRefused();
+      aDrainedMapsPlayersPlayOn(busyMap(rows), ada);
+      aRollingRestartReplacesEveryServer();
+      assertThat(up.err()).doesNotContain("gate-1", "map-1", "map-2", "location-1");
+      enter(client, "ada");
+      aNewManagerAdoptsAllAndReplacesWhatHangs();
       cluster.stop();
     }
 
@@ -57,6 +66,77 @@ class OperationsIT {
     JsonNode report = new ObjectMapper().readTree(status.out());
     assertThat(report.findValuesAsText("id")).isEqualTo(IDS);
     assertThat(report.findValuesAsText("state")).containsOnly("down");
+  }
+
+  private void aLoneGateIsRefused() {
+    Map<String, Long> before = cluster.pids();
+    Launch drain = cluster.launch("drain", "gate-1");
+    Launch restart = cluster.launch("restart", "--rolling");
+    assertFails(drain, "no other gate is ready to take over from gate-1");
+    assertFails(restart, "nothing was restarted: gate-1 is the only ready gate");
+    assertThat(cluster.pids()).isEqualTo(before);
+  }
+
+  private void aDrainedMapsPlayersPlayOn(String map, Session ada) {
+    assertThat(outputOf("drain", map)).isEqualTo(map + " is drained. Left on it: nobody\n");
+    cluster.awaitStatus(now -> busyMap(now) != null && !busyMap(now).equals(map));
+    assertThat(ada.isOpen()).isTrue();
+  }
+
+  private void aRollingRestartReplacesEveryServer() {
+    Map<String, Long> before = cluster.pids();
+    String output = outputOf("restart", "--rolling", "--force");
+    Map<String, Long> after = cluster.pids();
+    for (String id : IDS) {
+      assertThat(after.get(id)).isNotEqualTo(before.get(id));
+      assertThat(output).contains(id + " is ready as process " + after.get(id));
+    }
+    assertThat(output)
+        .startsWith("gate-1 is the only ready gate")
+        .containsSubsequence(
+            "location-1 is ready as",
+            "Restarting map-",
+            "Restarting gate-1",
+            "Disconnecting 2 clients",
+            "gate-1 is ready as",
+            "Restarting realm-1");
+  }
+
+  private void aNewManagerAdoptsAllAndReplacesWhatHangs() {
+    Map<String, Long> before = cluster.pids();
+    cluster.kill("manager");
+    assertFails(cluster.launch("restart", "map-1"), "no Manager (`up`) would start map-1 again");
+
+    // A Realm at rest holds no lock on the SQLite file.
+    cluster.pause("realm-1");
+    ProcessHandle paused = ProcessHandle.of(before.remove("realm-1")).orElseThrow();
+    Launch up = cluster.up("--hang-limit=4s");
+    LocalCluster.await(() -> up.err().contains("realm-1: hung for 4 s, and was killed"));
+    cluster.awaitAllReady();
+    assertThat(paused.info().command()).isEmpty();
+    assertThat(cluster.pids()).containsAllEntriesOf(before);
+    assertThat(up.process().children().map(ProcessHandle::pid))
+        .containsExactly(cluster.pids().get("realm-1"));
+  }
+
+  /** The Map that has both players, or null. */
+  private static String busyMap(List<Row> rows) {
+    return rows.stream()
+        .filter(row -> row.role().equals("map") && row.players() == 2)
+        .map(Row::id)
+        .findAny()
+        .orElse(null);
+  }
+
+  private String outputOf(String... command) {
+    Launch launch = cluster.launch(command);
+    assertThat(launch.exitCode()).as("with this error output: %s", launch.err()).isZero();
+    return launch.out();
+  }
+
+  private static void assertFails(Launch launch, String message) {
+    assertThat(launch.exitCode()).isEqualTo(1);
+    assertThat(launch.err()).contains(message).hasLineCount(1);
   }
 
   @Test

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param outputFile its standard output and error
  */
 record Child(String id, ProcessLife life, @Nullable Process process, Path outputFile) {
+  static final long MAX_OUTPUT_BYTES = 16 << 20;
+
   private static final int TAIL_BYTES = 16 << 10;
   private static final int TAIL_LINES = 5;
   private static final String ERROR_PREFIX = "shardway: ";
@@ -69,6 +71,21 @@ record Child(String id, ProcessLife life, @Nullable Process process, Path output
     return process == null
         ? complaint().isPresent()
         : process.exitValue() != 0 && process.exitValue() != EXIT_ON_SIGTERM;
+  }
+
+  /** Once it has ended: whether that was by an operator's order, and went well. */
+  boolean endedForRestart() {
+    return !failedToStop() && output().lines().anyMatch(ChildCommands.RESTARTING::equals);
+  }
+
+  /** Empties an output file past the limit, keeping its end. The child appends, so it writes on. */
+  void trimOutput() throws IOException {
+    if (outputFile.toFile().length() > MAX_OUTPUT_BYTES) {
+      String tail = output();
+      // First, since the disk may be full.
+      Files.write(outputFile, new byte[0]);
+      Files.writeString(Path.of(outputFile + ".1"), tail);
+    }
   }
 
   /** Once it has ended: why, in its own words if it left any. */

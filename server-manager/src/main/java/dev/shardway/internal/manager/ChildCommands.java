@@ -15,6 +15,9 @@ public record ChildCommands(Class<?> mainClass, Path config, Path data) {
   /** The embedded ZooKeeper prints a line that starts so, once it has its port. */
   public static final String LISTENING = "Coordinator listening on ";
 
+  /** A child prints this line when it stops by an operator's order, which is no crash. */
+  public static final String RESTARTING = "Stopping for a restart";
+
   private static final List<String> DEFAULTS = List.of("-Xms32m", "-XX:+ExitOnOutOfMemoryError");
 
   /** Properties and module flags suit every process; heap sizes and debug ports do not. */

@@ -23,13 +23,18 @@ import org.slf4j.LoggerFactory;
 
 /** Runs one host's share of a cluster. Its caller holds the {@link RunFolder}'s lock. */
 public final class Manager {
+  public static final Duration HANG_LIMIT = Duration.ofSeconds(30);
+
   private static final Logger LOG = LoggerFactory.getLogger(Manager.class);
-  private static final Duration STOP_PATIENCE = Duration.ofSeconds(30);
+
+  /** A Map with a failing store needs up to 50 s before it can name the unsaved characters. */
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(60);
 
   private final ClusterConfig config;
   private final List<ProcessConfig> processes;
   private final boolean runsCoordinator;
   private final ChildCommands commands;
+  private final Duration hangLimit;
   private final PrintWriter out;
   private final RunFolder run;
   private final Supervisor supervisor;
@@ -37,9 +42,15 @@ public final class Manager {
   /** With players perhaps in the world, one child's failure must not end the others. */
   private final boolean adopting;
 
-  public Manager(ClusterConfig config, String host, ChildCommands commands, PrintWriter out) {
+  public Manager(
+      ClusterConfig config,
+      String host,
+      ChildCommands commands,
+      Duration hangLimit,
+      PrintWriter out) {
     this.config = config;
     this.commands = commands;
+    this.hangLimit = hangLimit;
     this.out = out;
     processes =
         config.processes().stream()
@@ -63,6 +74,7 @@ public final class Manager {
       stopStrangers();
       if (startCoordinator(waiter) && startProcesses(waiter)) {
         while (waiter.pause()) {
+          supervisor.inspect(hangLimit);
           supervisor.restartTheDead();
         }
       }
@@ -152,13 +164,15 @@ public final class Manager {
   }
 
   private void checkChildren() {
+    supervisor.inspect(hangLimit);
     if (adopting) {
       supervisor.restartTheDead();
       return;
     }
     Optional<Child> dead = supervisor.anyDead();
     if (dead.isPresent()) {
-      throw new IllegalStateException(dead.get().epitaph());
+      throw new IllegalStateException(
+          supervisor.hang(dead.get().id()).orElseGet(dead.get()::epitaph));
     }
   }
 

@@ -11,6 +11,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code run} folder within the data folder: what is running on that data, and where. */
 public final class RunFolder {
+  static final FileTime NO_BEAT = FileTime.fromMillis(0);
+
   private static final String PID = ".pid";
 
   /**
@@ -152,6 +156,35 @@ public final class RunFolder {
 
   void remember(String id, ProcessLife life) {
     write(id + PID, life.toString());
+    stamp(id, NO_BEAT);
+  }
+
+  /** Whether the caller is the child with that id, and a Manager runs. */
+  public boolean managesThisProcess(String id) {
+    return owner().isPresent()
+        && life(id + PID).filter(life -> life.pid() == ProcessHandle.current().pid()).isPresent();
+  }
+
+  /** Records a child's sign of life. Returns false if that cannot be done, as with no Manager. */
+  boolean beat(String id) {
+    return stamp(id, FileTime.from(Instant.now()));
+  }
+
+  Optional<FileTime> lastBeat(String id) {
+    try {
+      return Optional.of(Files.getLastModifiedTime(folder.resolve(id + PID)));
+    } catch (IOException _) {
+      return Optional.empty();
+    }
+  }
+
+  private boolean stamp(String id, FileTime time) {
+    try {
+      Files.setLastModifiedTime(folder.resolve(id + PID), time);
+      return true;
+    } catch (IOException _) {
+      return false;
+    }
   }
 
   void forget(String id) {

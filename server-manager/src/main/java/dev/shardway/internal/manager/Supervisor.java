@@ -1,5 +1,6 @@
 package dev.shardway.internal.manager;
 
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,7 +28,11 @@ final class Supervisor {
   /** {@code delay} is the wait that follows the next death. */
   private sealed interface Phase {}
 
-  private record Running(Child child, long since, Duration delay) implements Phase {}
+  private record Running(Child child, long since, Duration delay, Silence silence)
+      implements Phase {}
+
+  /** Killed for its silence. It holds its ports and locks until it has ended. */
+  private record Hung(Child child, Duration delay, String reason) implements Phase {}
 
   private record Waiting(long until, Duration delay) implements Phase {}
 
@@ -59,14 +64,41 @@ final class Supervisor {
 
   /** Empty while it waits to be restarted. */
   Optional<Child> child(String id) {
-    return phases.get(id) instanceof Running running
-        ? Optional.of(running.child())
-        : Optional.empty();
+    return switch (phases.get(id)) {
+      case Running running -> Optional.of(running.child());
+      case Hung hung -> Optional.of(hung.child());
+      case null, default -> Optional.empty();
+    };
   }
 
   /** A child that has died since the last {@link #restartTheDead}. */
   Optional<Child> anyDead() {
     return children(phases.keySet()).stream().filter(child -> !child.isRunning()).findFirst();
+  }
+
+  /** Kills the children that hang, and trims their output. Call it many times a second. */
+  void inspect(Duration hangLimit) {
+    long now = nanoTime.getAsLong();
+    for (String id : ids()) {
+      if (phases.get(id) instanceof Running running && running.child().isRunning()) {
+        trimOutput(running.child());
+        Silence silence = running.silence();
+        boolean silent =
+            run.lastBeat(id).filter(beat -> silence.exceeds(hangLimit, beat, now)).isPresent();
+        // Where no beat can be recorded, as on a read-only disk, silence proves nothing.
+        if (silent && run.beat(id)) {
+          running.child().life().signal(true);
+          String reason = id + ": hung for " + silence.length().toSeconds() + " s, and was killed";
+          Duration delay = delayAfter(running, now - silence.length().toNanos());
+          phases.put(id, new Hung(running.child(), delay, reason));
+        }
+      }
+    }
+  }
+
+  /** Says so if that child was killed for hanging, until it is restarted. */
+  Optional<String> hang(String id) {
+    return phases.get(id) instanceof Hung hung ? Optional.of(hung.reason()) : Optional.empty();
   }
 
   /** The wait before a restart doubles with each death, until a child has lived for a minute. */
@@ -75,8 +107,14 @@ final class Supervisor {
     commands.forEach(
         (id, command) -> {
           if (phases.get(id) instanceof Running running && !running.child().isRunning()) {
-            boolean stable = now - running.since() >= STABLE_AFTER.toNanos();
-            retryAfter(id, stable ? FIRST_DELAY : running.delay(), running.child().epitaph());
+            if (running.child().endedForRestart()) {
+              LOG.info("Restarting {}, as ordered", id);
+              phases.put(id, new Waiting(now, FIRST_DELAY));
+            } else {
+              retryAfter(id, delayAfter(running, now), running.child().epitaph());
+            }
+          } else if (phases.get(id) instanceof Hung hung && !hung.child().isRunning()) {
+            retryAfter(id, hung.delay(), hung.reason());
           } else if (phases.get(id) instanceof Waiting waiting && now - waiting.until() >= 0) {
             try {
               start(id, command, waiting.delay());
@@ -115,8 +153,21 @@ final class Supervisor {
     return problems;
   }
 
+  private static Duration delayAfter(Running running, long end) {
+    return end - running.since() >= STABLE_AFTER.toNanos() ? FIRST_DELAY : running.delay();
+  }
+
+  private static void trimOutput(Child child) {
+    try {
+      child.trimOutput();
+    } catch (IOException e) {
+      LOG.debug("Cannot trim {}", child.outputFile(), e);
+    }
+  }
+
   private boolean awaitEnd(Child child, long deadline) {
     while (child.isRunning() && nanoTime.getAsLong() - deadline < 0) {
+      children(phases.keySet()).stream().filter(Child::isRunning).forEach(Supervisor::trimOutput);
       LockSupport.parkNanos(STOP_POLL.toNanos());
     }
     return !child.isRunning();
@@ -129,7 +180,8 @@ final class Supervisor {
   private void watch(Child child, Duration delay) {
     String verb = child.process() == null ? "Adopted" : "Started";
     LOG.info("{} {} (process {})", verb, child.id(), child.life().pid());
-    phases.put(child.id(), new Running(child, nanoTime.getAsLong(), delay));
+    long now = nanoTime.getAsLong();
+    phases.put(child.id(), new Running(child, now, delay, new Silence(now)));
   }
 
   private void retryAfter(String id, Duration delay, String reason) {

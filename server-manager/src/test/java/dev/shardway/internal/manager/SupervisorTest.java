@@ -8,7 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
@@ -18,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SupervisorTest {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Duration HANG_LIMIT = Manager.HANG_LIMIT;
   private static final String IDLE = "echo started; while :; do sleep 0.1; done";
 
   private final AtomicLong now = new AtomicLong();
@@ -100,6 +104,80 @@ class SupervisorTest {
         "map", shell("yes noise | head -n 500000; echo 'shardway: no such map' >&2; exit 1"));
     await(() -> supervisor.anyDead().isPresent());
     assertThat(supervisor.anyDead().orElseThrow().epitaph()).isEqualTo("map: no such map");
+  }
+
+  @Test
+  void outputPastTheLimitIsCutAndTheChildWritesOn() throws IOException {
+    Path go = data.resolve("go");
+    String flood = "yes noise | head -c " + Child.MAX_OUTPUT_BYTES + "; echo started; ";
+    Child map = start("map", flood + "until [ -e '" + go + "' ]; do sleep 0.05; done; echo more");
+    supervisor.inspect(HANG_LIMIT);
+    Files.createFile(go);
+    await(() -> !map.isRunning());
+    assertThat(map.outputFile()).hasContent("more");
+    assertThat(Files.readString(data.resolve("logs/map.out.1"))).endsWith("started\n");
+  }
+
+  @Test
+  void aChildIsKilledWhenItsBeatsStopAndStartedAgain() {
+    Child map = start("map", IDLE);
+    for (int second = 1; second < 100; second++) {
+      beatAt("map", second % 2 == 0 ? second : 1000 - second);
+      inspectFor(1);
+    }
+    inspectFor(HANG_LIMIT.toSeconds() - 1);
+    assertThat(supervisor.hang("map")).isEmpty();
+    inspectFor(1);
+    await(() -> !map.isRunning());
+    assertThat(supervisor.hang("map")).contains("map: hung for 30 s, and was killed");
+    assertRestartTakes(Duration.ofMillis(250));
+  }
+
+  @Test
+  void neitherASlowStartNorAPauseOfTheMachineCountsAsAHang() {
+    start("map", IDLE);
+    inspectFor(100);
+    now.addAndGet(Duration.ofHours(1).toNanos());
+    inspectFor(19);
+    assertThat(supervisor.hang("map")).isEmpty();
+    inspectFor(1);
+    assertThat(supervisor.hang("map")).contains("map: hung for 120 s, and was killed");
+  }
+
+  @Test
+  void aBeatWaitsForEveryEventLoop() throws InterruptedException {
+    start("map", IDLE);
+    BlockingQueue<Runnable> stuck = new LinkedBlockingQueue<>();
+    try (Pulse pulse = new Pulse(run, "map")) {
+      pulse.follow(List.<Executor>of(Runnable::run, stuck::add));
+      pulse.start();
+      Runnable probe = stuck.take();
+      assertThat(run.lastBeat("map")).contains(RunFolder.NO_BEAT);
+      probe.run();
+      await(() -> !run.lastBeat("map").orElseThrow().equals(RunFolder.NO_BEAT));
+    }
+  }
+
+  @Test
+  void anOrderedRestartDoesNotWait() {
+    supervisor.keepRunning("map", shell("sleep 0.1; echo " + ChildCommands.RESTARTING));
+    for (int i = 0; i < 3; i++) {
+      await(() -> supervisor.anyDead().isPresent());
+      supervisor.restartTheDead();
+      supervisor.restartTheDead();
+      assertThat(supervisor.child("map")).isPresent();
+    }
+  }
+
+  private void beatAt(String id, long second) {
+    assertThat(data.resolve("run/" + id + ".pid").toFile().setLastModified(second * 1000)).isTrue();
+  }
+
+  private void inspectFor(long seconds) {
+    for (long i = 0; i < seconds; i++) {
+      now.addAndGet(Duration.ofSeconds(1).toNanos());
+      supervisor.inspect(HANG_LIMIT);
+    }
   }
 
   @Test

@@ -34,7 +34,7 @@ public final class Errands {
       Executors.newThreadPerTaskExecutor(Thread.ofVirtual().name("errand").factory());
   private final Actor sender;
 
-  Errands(ActorLoop loop) {
+  public Errands(ActorLoop loop) {
     sender =
         new Actor(new Strand(loop)) {
           @Override
@@ -127,7 +127,7 @@ public final class Errands {
             .completeOnTimeout(true, duration.toNanos(), TimeUnit.NANOSECONDS));
   }
 
-  void close() {
+  public void close() {
     threads.shutdownNow();
   }
 

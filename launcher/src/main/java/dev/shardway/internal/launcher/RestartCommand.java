@@ -1,0 +1,41 @@
+package dev.shardway.internal.launcher;
+
+import dev.shardway.internal.control.Restart;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "restart", description = "Drains and replaces one process, or each in turn.")
+final class RestartCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "ID", arity = "0..1", description = "The process, as `status` lists it.")
+  private @Nullable String id;
+
+  @Option(names = "--rolling", description = "Replace every process, on every host.")
+  private boolean rolling;
+
+  @Option(
+      names = "--force",
+      description = "Replace a lone Gate or Map too, and pass over processes that are down.")
+  private boolean force;
+
+  @Mixin private OperatorOptions options = new OperatorOptions();
+
+  @Spec private CommandSpec spec = CommandSpec.create();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException, ExecutionException {
+    if (rolling == (id != null)) {
+      throw new ParameterException(spec.commandLine(), "Give either an ID or --rolling");
+    }
+    options.operate(operator -> new Restart(operator, id, force).run());
+    return 0;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.shardway.internal.control;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.shardway.game.Outcome;
+import dev.shardway.internal.actor.Actor;
+import dev.shardway.internal.actor.ActorLoop;
+import dev.shardway.internal.actor.InstanceId;
+import dev.shardway.internal.cluster.Member;
+import dev.shardway.internal.cluster.Membership;
+import dev.shardway.internal.config.Address;
+import dev.shardway.internal.config.Secret;
+import dev.shardway.internal.link.Directory;
+import dev.shardway.internal.link.InstanceIds;
+import dev.shardway.internal.link.LinkServer;
+import dev.shardway.internal.link.LinkSettings;
+import dev.shardway.internal.net.Incidents;
+import dev.shardway.internal.net.Transport;
+import dev.shardway.internal.node.Errands;
+import dev.shardway.internal.proto.Process_Order;
+import dev.shardway.internal.proto.Process_Report;
+import io.netty.channel.EventLoopGroup;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** A command's inner links to the {@link Control} of each process. It joins no cluster. */
+public final class ControlLink implements AutoCloseable {
+  /** Commands draw from the highest incarnations, so that they need no store. */
+  private static final int SPARE_INCARNATIONS = 1 << 20;
+
+  private static final int ATTEMPTS = 30;
+  private static final Duration RETRY = Duration.ofMillis(100);
+
+  private final EventLoopGroup group = Transport.newGroup("control", 1);
+  private final LinkServer links;
+  private final Errands errands;
+
+  /** Links run one way, so the processes connect to {@code replyTo} with their answers. */
+  public ControlLink(Secret secret, Membership cluster, Address replyTo) {
+    Directory directory =
+        incarnation ->
+            cluster
+                .find(incarnation)
+                .map(Member::inner)
+                .map(inner -> InetSocketAddress.createUnresolved(inner.host(), inner.port()));
+    Incidents incidents = new Incidents();
+    links = new LinkServer(secret.bytes(), directory, LinkSettings.DEFAULT, incidents);
+    int incarnation =
+        InstanceIds.MAX_INCARNATION - ThreadLocalRandom.current().nextInt(SPARE_INCARNATIONS);
+    var loop = new ActorLoop(InstanceId.service(incarnation, 0), group.next(), links, incidents);
+    errands = new Errands(loop);
+    links.listen(group, replyTo.socket(), replyTo.host(), replyTo.port());
+  }
+
+  /** Blocks. It tries again, since a process joins a moment before it takes orders. */
+  Outcome<Process_Report> send(Member to, Process_Order order) {
+    for (int attempt = 1; ; attempt++) {
+      Outcome<Process_Report> outcome =
+          errands.call(Control.of(to.incarnation()), order, Process_Report.class, Actor.DEADLINE);
+      if (attempt == ATTEMPTS || !(outcome instanceof Outcome.NotDelivered<?>)) {
+        return outcome;
+      }
+      Errands.sleep(RETRY);
+    }
+  }
+
+  @Override
+  public void close() {
+    errands.close();
+    links.close();
+    group.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
+  }
+}
