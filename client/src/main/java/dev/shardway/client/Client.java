@@ -1,7 +1,7 @@
 package dev.shardway.client;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.FileDescriptor;
-import com.google.protobuf.Message;
 import dev.shardway.assets.AssetUpdater;
 import dev.shardway.assets.UpdateResult;
 import dev.shardway.internal.net.Incidents;
@@ -22,7 +22,9 @@ import dev.shardway.proto.R2C_Register;
 import io.netty.channel.EventLoopGroup;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -53,16 +55,19 @@ public final class Client implements AutoCloseable {
   final int level;
   final Incidents incidents = new Incidents();
   final Executor callbacks;
+  final Duration resumeFor;
+  final Duration heartbeat;
+  final Dialer dialer;
 
-  private final ServerAddress realm;
   private final @Nullable Assets assets;
   private final long release;
-  private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
   private final Set<Thread> updates = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private Client(Builder builder) {
-    realm = builder.realm;
+    dialer = new Dialer(this, builder.realms);
+    resumeFor = builder.resumeFor;
+    heartbeat = builder.heartbeat;
     timeout = builder.timeout;
     level = builder.level;
     assets = builder.assets;
@@ -84,14 +89,14 @@ public final class Client implements AutoCloseable {
 
   /** Asks the Realm for its protocol levels, its patch address and the oldest asset release. */
   public CompletableFuture<R2C_Hello> hello() {
-    return handOver(askRealm(C2R_Hello.getDefaultInstance(), R2C_Hello.class));
+    return handOver(dialer.askRealm(C2R_Hello.getDefaultInstance(), R2C_Hello.class));
   }
 
   /** Makes an account. */
   public CompletableFuture<@Nullable Void> register(String account, String password) {
     var request = C2R_Register.newBuilder().setAccount(account).setPassword(password).build();
     return this.<@Nullable Void>handOver(
-        askRealm(request, R2C_Register.class).<@Nullable Void>thenApply(_ -> null));
+        dialer.askRealm(request, R2C_Register.class).<@Nullable Void>thenApply(_ -> null));
   }
 
   public CompletableFuture<Session> login(String account, String password) {
@@ -155,7 +160,7 @@ public final class Client implements AutoCloseable {
   public void close() {
     if (!closed.getAndSet(true)) {
       updates.forEach(Thread::interrupt);
-      connections.forEach(Connection::close);
+      dialer.close();
       // As a task, since a loop that is stopping closes its sockets ahead of queued writes.
       loops.forEach(loop -> loop.execute(() -> loop.shutdownGracefully(0, 5, TimeUnit.SECONDS)));
     }
@@ -181,6 +186,11 @@ public final class Client implements AutoCloseable {
     return result;
   }
 
+  boolean isReply(int opcode) {
+    MessageType request = messages.find(opcode - 1);
+    return request != null && request.hasReply();
+  }
+
   private void fail(CompletableFuture<?> result, Throwable error) {
     boolean wrapped = error instanceof CompletionException || error instanceof ExecutionException;
     Throwable cause = wrapped && error.getCause() != null ? error.getCause() : error;
@@ -189,7 +199,8 @@ public final class Client implements AutoCloseable {
 
   private void update(Assets folder, Predicate<UpdateResult> goOn)
       throws InterruptedException, ExecutionException {
-    String address = askRealm(C2R_Hello.getDefaultInstance(), R2C_Hello.class).get().getPatchUrl();
+    String address =
+        dialer.askRealm(C2R_Hello.getDefaultInstance(), R2C_Hello.class).get().getPatchUrl();
     if (address.isEmpty()) {
       return;
     }
@@ -211,11 +222,12 @@ public final class Client implements AutoCloseable {
             ? CompletableFuture.completedFuture(release)
             : CompletableFuture.supplyAsync(assets::release, Thread::startVirtualThread);
     installed
-        .thenCompose(number -> askRealm(login.setRelease(number).build(), R2C_Login.class))
+        .thenCompose(number -> dialer.askRealm(login.setRelease(number).build(), R2C_Login.class))
         .thenCompose(
             ticket ->
-                connect(gateOf(ticket))
-                    .thenAccept(gate -> enter(gate, ticket.getKey(), listener, result)))
+                dialer
+                    .connect(Dialer.gateAt(ticket.getAddress()))
+                    .thenAccept(gate -> enter(gate, account, ticket.getKey(), listener, result)))
         .whenComplete(
             (_, error) -> {
               if (error != null) {
@@ -225,18 +237,25 @@ public final class Client implements AutoCloseable {
   }
 
   private void enter(
-      Connection gate, long key, SessionListener listener, CompletableFuture<Session> result) {
+      Connection gate,
+      String account,
+      long key,
+      SessionListener listener,
+      CompletableFuture<Session> result) {
     // A login that was cancelled must not replace the account's live one.
     if (result.isDone()) {
       gate.close();
       return;
     }
+    ByteString token = level > 0 && resumeFor.isPositive() ? Redial.newToken() : ByteString.EMPTY;
     gate.request(
-        C2G_LoginGate.newBuilder().setKey(key).build(),
+        C2G_LoginGate.newBuilder().setKey(key).setResumeToken(token).build(),
         G2C_LoginGate.class,
         timeout,
         reply -> {
-          Session session = new Session(this, gate, reply.getPlayerId(), listener);
+          Link link =
+              token.isEmpty() ? gate : dialer.track(new ResumingLink(this, gate, account, token));
+          Session session = new Session(this, link, reply.getPlayerId(), listener);
           callbacks.execute(
               () -> {
                 if (!result.complete(session)) {
@@ -250,46 +269,13 @@ public final class Client implements AutoCloseable {
         });
   }
 
-  private <R extends Message> CompletableFuture<R> askRealm(Message request, Class<R> replyType) {
-    return connect(realm)
-        .thenCompose(
-            toRealm -> {
-              CompletableFuture<R> reply = new CompletableFuture<>();
-              try {
-                toRealm.request(
-                    request, replyType, timeout, reply::complete, reply::completeExceptionally);
-              } catch (IllegalArgumentException e) {
-                reply.completeExceptionally(
-                    new RequestException(
-                        ErrorCode.BAD_REQUEST_VALUE, String.valueOf(e.getMessage())));
-              }
-              return reply.whenComplete((_, _) -> toRealm.close());
-            });
-  }
-
-  private ServerAddress gateOf(R2C_Login ticket) {
-    try {
-      return ServerAddress.parse("Gate", ticket.getAddress());
-    } catch (IllegalArgumentException e) {
-      throw new RequestException(ErrorCode.CALL_FAILED_VALUE, e.getMessage() + ", from " + realm);
-    }
-  }
-
-  private CompletableFuture<Connection> connect(ServerAddress server) {
-    Connection connection = new Connection(this, server);
-    connections.add(connection);
-    connection.ended.thenRun(() -> connections.remove(connection));
-    if (closed.get()) {
-      connection.close();
-    }
-    return connection.open();
-  }
-
   /** A client's settings. */
   public static final class Builder {
-    private final ServerAddress realm;
+    private final List<ServerAddress> realms = new ArrayList<>();
     private final Set<FileDescriptor> files = new LinkedHashSet<>();
     private Duration timeout = Duration.ofSeconds(15);
+    private Duration resumeFor = Duration.ofSeconds(60);
+    private Duration heartbeat = Duration.ofSeconds(5);
     private int threads = 1;
     private int level = MessageType.NEWEST_LEVEL;
     private @Nullable Executor executor;
@@ -297,7 +283,7 @@ public final class Client implements AutoCloseable {
     private long release;
 
     private Builder(ServerAddress realm) {
-      this.realm = realm;
+      realms.add(realm);
       files.add(Level0Proto.getDescriptor());
       files.add(Level1Proto.getDescriptor());
     }
@@ -317,6 +303,29 @@ public final class Client implements AutoCloseable {
         throw new IllegalArgumentException("a timeout is from 1 ms to under a day, not " + timeout);
       }
       this.timeout = timeout;
+      return this;
+    }
+
+    /** Adds another Realm of the cluster, for when those before it cannot be reached. */
+    public Builder spareRealm(String realm) {
+      realms.add(ServerAddress.parse("Realm", realm));
+      return this;
+    }
+
+    /**
+     * How long a level 1 session tries to resume after its connection breaks; 60 s by default. Zero
+     * turns resuming off, so that a session ends with its connection.
+     */
+    public Builder resumeFor(Duration limit) {
+      if (limit.isNegative() || limit.toDays() > 0) {
+        throw new IllegalArgumentException("resuming lasts from 0 to under a day, not " + limit);
+      }
+      resumeFor = limit;
+      return this;
+    }
+
+    Builder heartbeat(Duration period) {
+      heartbeat = period;
       return this;
     }
 

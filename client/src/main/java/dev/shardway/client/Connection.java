@@ -1,8 +1,8 @@
 package dev.shardway.client;
 
+import static dev.shardway.proto.ErrorCode.BAD_REQUEST_VALUE;
 import static dev.shardway.proto.ErrorCode.CALL_FAILED_VALUE;
 import static dev.shardway.proto.ErrorCode.NOT_DELIVERED_VALUE;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.protobuf.Message;
 import dev.shardway.internal.net.Frame;
@@ -21,6 +21,7 @@ import io.netty.channel.ConnectTimeoutException;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.ProtocolException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +29,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -38,21 +38,14 @@ import org.jspecify.annotations.Nullable;
  * One socket to a Realm or Gate, and the requests that wait on it. Any thread may call it; its
  * state belongs to one event loop.
  */
-final class Connection {
+final class Connection implements Link {
   static final int MAX_UNSENT_BYTES = 4 << 20;
 
-  private record Call(
-      MessageType replyType,
-      Consumer<Message> replied,
-      Consumer<RequestException> failed,
-      Future<?> deadline) {}
+  final EventLoop loop;
 
-  /** Completes on the loop, with the cause unless this side closed the connection. */
-  final CompletableFuture<Optional<IOException>> ended = new CompletableFuture<>();
-
+  private final CompletableFuture<Optional<IOException>> ended = new CompletableFuture<>();
   private final Client client;
   private final ServerAddress server;
-  private final EventLoop loop;
   private final CompletableFuture<Connection> opened = new CompletableFuture<>();
   private final AtomicInteger lastRpcId = new AtomicInteger();
   private final Map<Integer, Call> calls = new LinkedHashMap<>();
@@ -60,72 +53,75 @@ final class Connection {
   private @Nullable Channel channel;
   private volatile boolean closed;
 
-  Connection(Client client, ServerAddress server) {
+  Connection(Client client, ServerAddress server, EventLoop loop) {
     this.client = client;
     this.server = server;
-    loop = client.loops.next();
+    this.loop = loop;
   }
 
-  CompletableFuture<Connection> open() {
+  CompletableFuture<Connection> open(Duration timeout) {
     // Looking a name up blocks, and the loop serves other sessions.
     Thread.startVirtualThread(
         () -> {
           InetSocketAddress address = server.resolve();
-          if (!onLoop(() -> connect(address))) {
+          if (!onLoop(() -> connect(address, timeout))) {
             unreachable("the client is closed");
           }
         });
     return opened;
   }
 
-  boolean isOpen() {
+  @Override
+  public boolean isOpen() {
     return !closed;
   }
 
-  /** On the loop. */
-  void listen(FrameTap pushes) {
-    this.pushes = pushes;
+  @Override
+  public CompletableFuture<Optional<IOException>> ended() {
+    return ended;
   }
 
-  void send(Message message) {
-    MessageType type = MessageType.of(message.getClass());
-    if (type.hasReply()) {
-      throw new IllegalArgumentException(type + " has a reply: send it as a request");
-    }
+  @Override
+  public void listen(FrameTap pushes) {
+    listenToAll(
+        frame -> {
+          if (!client.isReply(frame.opcode())) {
+            pushes.pushed(frame);
+          }
+        });
+  }
+
+  /** On the loop. Also gets the replies that no request of this connection waits for. */
+  void listenToAll(FrameTap frames) {
+    pushes = frames;
+  }
+
+  @Override
+  public void send(Message message) {
     ByteBuf frame = encode(message, 0);
     onLoop(() -> write(frame));
   }
 
-  /** One of the consumers is called: on the loop before the next frame is read, if that runs. */
-  <R extends Message> void request(
+  @Override
+  public <R extends Message> void request(
       Message request,
       Class<R> replyClass,
       Duration timeout,
       Consumer<R> replied,
       Consumer<RequestException> failed) {
-    MessageType type = MessageType.of(request.getClass());
-    MessageType replyType = MessageType.of(replyClass);
-    if (!type.hasReply() || replyType.opcode() != type.opcode() + 1) {
-      throw new IllegalArgumentException(replyType + " is not the reply to " + type);
-    }
-    int rpcId = lastRpcId.updateAndGet(last -> last % Integer.MAX_VALUE + 1);
+    Call call = new Call(request, replyClass, replied, failed);
+    int rpcId = lastRpcId.updateAndGet(Call::idAfter);
     ByteBuf frame = encode(request, rpcId);
     Runnable notSent =
-        () ->
-            failed.accept(
-                new RequestException(
-                    NOT_DELIVERED_VALUE, "the connection to " + server + " is closed"));
+        () -> call.fail(NOT_DELIVERED_VALUE, "the connection to " + server + " is closed");
     Runnable start =
         () -> {
           if (closed) {
             notSent.run();
             return;
           }
-          Future<?> deadline =
-              loop.schedule(
-                  () -> expire(rpcId, type, timeout), NANOSECONDS.convert(timeout), NANOSECONDS);
-          Consumer<Message> typed = reply -> replied.accept(replyClass.cast(reply));
-          calls.put(rpcId, new Call(replyType, typed, failed, deadline));
+          call.expireAfter(timeout, loop, () -> expire(rpcId, timeout));
+          calls.put(rpcId, call);
           write(frame);
         };
     if (!onLoop(start)) {
@@ -133,27 +129,59 @@ final class Connection {
     }
   }
 
-  void close() {
+  /** A request whose future completes on the loop. */
+  <R extends Message> CompletableFuture<R> ask(
+      Message request, Class<R> replyClass, Duration timeout) {
+    CompletableFuture<R> reply = new CompletableFuture<>();
+    try {
+      request(request, replyClass, timeout, reply::complete, reply::completeExceptionally);
+    } catch (IllegalArgumentException e) {
+      reply.completeExceptionally(
+          new RequestException(BAD_REQUEST_VALUE, String.valueOf(e.getMessage())));
+    }
+    return reply;
+  }
+
+  @Override
+  public void close() {
     onLoop(() -> end(null));
   }
 
-  void abort(IOException cause) {
+  @Override
+  public void abort(IOException cause) {
     onLoop(() -> end(cause));
   }
 
-  IOException broken(int opcode, IOException cause) {
-    return new IOException(server + " sent a broken message, opcode " + opcode, cause);
+  @Override
+  public IOException broken(int opcode, IOException cause) {
+    var broken = new ProtocolException(server + " sent a broken message, opcode " + opcode);
+    broken.initCause(cause);
+    return broken;
+  }
+
+  @Override
+  public String toString() {
+    return server.toString();
+  }
+
+  String unanswered(MessageType request, Duration timeout) {
+    return server + " did not answer " + request + " in " + timeout.toMillis() + " ms";
+  }
+
+  static String whyUnanswered(@Nullable IOException ending) {
+    return ending == null ? "closed before the reply came" : String.valueOf(ending.getMessage());
   }
 
   /** On the heap, so a frame that is never written needs no release. */
-  private static ByteBuf encode(Message message, int rpcId) {
-    ByteBuf frame = Unpooled.wrappedBuffer(new byte[message.getSerializedSize() + 16]).clear();
+  static ByteBuf encode(Message message, int rpcId) {
+    int room = message.getSerializedSize() + 16 + Outgoing.SEQ_BYTES;
+    ByteBuf frame = Unpooled.wrappedBuffer(new byte[room]).clear();
     Frames.write(frame, message, rpcId);
     return frame;
   }
 
   /** Always as a task, so that no listener is called from within a call that it makes. */
-  private boolean onLoop(Runnable task) {
+  boolean onLoop(Runnable task) {
     try {
       loop.execute(task);
       return true;
@@ -162,7 +190,7 @@ final class Connection {
     }
   }
 
-  private void connect(InetSocketAddress address) {
+  private void connect(InetSocketAddress address, Duration timeout) {
     if (closed) {
       unreachable("the client is closed");
     } else if (address.isUnresolved()) {
@@ -173,7 +201,7 @@ final class Connection {
           Transport.connect(
               loop,
               address,
-              client.timeout,
+              timeout,
               fresh -> fresh.pipeline().addLast(new FrameDecoder(reader), reader));
       attempt.addListener(_ -> attempted(attempt));
     }
@@ -210,7 +238,8 @@ final class Connection {
     ended.complete(Optional.empty());
   }
 
-  private void write(ByteBuf frame) {
+  /** On the loop. */
+  void write(ByteBuf frame) {
     if (closed || channel == null) {
       return;
     }
@@ -221,15 +250,15 @@ final class Connection {
     }
   }
 
-  private void expire(int rpcId, MessageType request, Duration timeout) {
+  private void expire(int rpcId, Duration timeout) {
     Call call = calls.remove(rpcId);
     if (call != null) {
-      String why = server + " did not answer " + request + " in " + timeout.toMillis() + " ms";
-      call.failed.accept(new RequestException(CALL_FAILED_VALUE, why));
+      call.fail(CALL_FAILED_VALUE, unanswered(call.type, timeout));
     }
   }
 
-  private void end(@Nullable IOException cause) {
+  /** On the loop. */
+  void end(@Nullable IOException cause) {
     if (closed) {
       return;
     }
@@ -239,12 +268,7 @@ final class Connection {
       return;
     }
     channel.close();
-    String why =
-        cause == null ? "closed before the reply came" : String.valueOf(cause.getMessage());
-    for (Call call : List.copyOf(calls.values())) {
-      call.deadline.cancel(false);
-      call.failed.accept(new RequestException(CALL_FAILED_VALUE, why));
-    }
+    List.copyOf(calls.values()).forEach(call -> call.fail(CALL_FAILED_VALUE, whyUnanswered(cause)));
     calls.clear();
     ended.complete(Optional.ofNullable(cause));
   }
@@ -253,7 +277,7 @@ final class Connection {
     @Override
     public void frame(Frame frame) {
       try {
-        if (!closed && !takeReply(frame) && !isLateReply(frame)) {
+        if (!closed && !takeReply(frame)) {
           pushes.pushed(frame);
         }
       } catch (IOException e) {
@@ -263,7 +287,7 @@ final class Connection {
 
     @Override
     public void badLength() {
-      end(new IOException(server + " sent a frame with a bad length"));
+      end(new ProtocolException(server + " sent a frame with a bad length"));
     }
 
     @Override
@@ -279,24 +303,14 @@ final class Connection {
     private boolean takeReply(Frame frame) throws IOException {
       int rpcId = calls.isEmpty() ? 0 : (int) frame.rpcId();
       Call call = calls.get(rpcId);
-      if (call == null || call.replyType.opcode() != frame.opcode()) {
+      if (call == null || !call.isAnsweredBy(frame)) {
         return false;
       }
-      Message reply = call.replyType.parse(frame.body(), frame.length());
-      ReplyStatus status = ReplyStatus.of(frame);
+      Message reply = call.read(frame);
+      Trailer trailer = Trailer.of(frame);
       calls.remove(rpcId);
-      call.deadline.cancel(false);
-      if (status.code() == 0) {
-        call.replied.accept(reply);
-      } else {
-        call.failed.accept(status.toException());
-      }
+      call.answer(reply, trailer);
       return true;
-    }
-
-    private boolean isLateReply(Frame frame) {
-      MessageType request = client.messages.find(frame.opcode() - 1);
-      return request != null && request.hasReply();
     }
   }
 }

@@ -1,10 +1,12 @@
 package dev.shardway.client;
 
 import com.google.protobuf.Message;
+import com.google.protobuf.UnknownFieldSet;
 import dev.shardway.internal.net.Frame;
 import dev.shardway.internal.tap.FrameTap;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.proto.C2M_Clock;
+import dev.shardway.proto.CommonFields;
 import dev.shardway.proto.M2C_Clock;
 import dev.shardway.proto.M2C_Enter;
 import dev.shardway.proto.M2C_EnterScene;
@@ -25,13 +27,13 @@ final class Inbox implements FrameTap {
   private static final long CLOCK_EVERY_NANOS = 30_000_000_000L;
 
   private final Client client;
-  private final Connection gate;
+  private final Link gate;
   private final ServerClock clock;
   private final View view;
   private final AtomicInteger waitingBytes = new AtomicInteger();
   private long clockAsked = System.nanoTime();
 
-  Inbox(Client client, Connection gate, ServerClock clock, View view) {
+  Inbox(Client client, Link gate, ServerClock clock, View view) {
     this.client = client;
     this.gate = gate;
     this.clock = clock;
@@ -45,7 +47,7 @@ final class Inbox implements FrameTap {
       client.incidents.count("skipped a message of an unknown opcode", frame.opcode());
       return;
     }
-    Message message = type.parse(frame.body(), frame.length());
+    Message message = withoutSeq(type.parse(frame.body(), frame.length()));
     long time = timeOf(message, System.nanoTime());
     int bytes = frame.length() + OVERHEAD_BYTES;
     if (waitingBytes.addAndGet(bytes) > MAX_WAITING_BYTES) {
@@ -57,6 +59,16 @@ final class Inbox implements FrameTap {
           waitingBytes.addAndGet(-bytes);
           deliver(message, time);
         });
+  }
+
+  /** A listener gets the message as the game made it. */
+  private static Message withoutSeq(Message message) {
+    UnknownFieldSet unknown = message.getUnknownFields();
+    if (!unknown.hasField(CommonFields.SEQ_FIELD_NUMBER)) {
+      return message;
+    }
+    UnknownFieldSet rest = unknown.toBuilder().clearField(CommonFields.SEQ_FIELD_NUMBER).build();
+    return message.toBuilder().setUnknownFields(rest).build();
   }
 
   private void deliver(Message message, long time) {

@@ -12,7 +12,8 @@ public final class RequestException extends RuntimeException {
   /**
    * A value of {@link dev.shardway.proto.ErrorCode}, or a game's own. The client itself gives
    * {@code NOT_DELIVERED} for a request that it never sent, and {@code CALL_FAILED} when the
-   * deadline passes or the connection ends first: that request may have had its effect.
+   * deadline passes, or the connection or the stream to the unit is lost first: that request may
+   * have had its effect.
    */
   public int code() {
     return code;

@@ -59,17 +59,20 @@ public final class Session implements AutoCloseable {
   private final SessionListener listener;
   private final ServerClock clock = new ServerClock();
   private final View view;
-  private final Connection gate;
+  private final Link gate;
 
   /** On the connection's loop, before its next frame is read. */
-  Session(Client client, Connection gate, long accountId, SessionListener listener) {
+  Session(Client client, Link gate, long accountId, SessionListener listener) {
     this.client = client;
     this.gate = gate;
     this.accountId = accountId;
     this.listener = listener;
     view = client.level == 0 ? new Level0View(this) : new Level1View(this);
     gate.listen(listener instanceof FrameTap tap ? tap : new Inbox(client, gate, clock, view));
-    gate.ended.thenAccept(cause -> client.callbacks.execute(() -> end(cause.orElse(null))));
+    if (gate instanceof ResumingLink link) {
+      link.report(new Outages());
+    }
+    gate.ended().thenAccept(cause -> client.callbacks.execute(() -> end(cause.orElse(null))));
   }
 
   public long accountId() {
@@ -256,6 +259,10 @@ public final class Session implements AutoCloseable {
    */
   public void send(Message message) {
     checkLevel(message);
+    MessageType type = MessageType.of(message.getClass());
+    if (type.hasReply()) {
+      throw new IllegalArgumentException(type + " has a reply: send it as a request");
+    }
     gate.send(message);
   }
 
@@ -286,6 +293,7 @@ public final class Session implements AutoCloseable {
     return Collections.unmodifiableCollection(view.entities.values());
   }
 
+  /** Also true while the session is resuming. */
   public boolean isOpen() {
     return gate.isOpen();
   }
@@ -348,6 +356,28 @@ public final class Session implements AutoCloseable {
     MessageType type = MessageType.of(message.getClass());
     if (type.level() > client.level) {
       throw new IllegalStateException(type + " needs protocol level " + type.level());
+    }
+  }
+
+  private final class Outages implements ResumingLink.Events {
+    @Override
+    public void interrupted(IOException cause) {
+      client.callbacks.execute(() -> tell(to -> to.onInterrupted(Session.this, cause)));
+    }
+
+    @Override
+    public void resumed() {
+      client.callbacks.execute(() -> tell(to -> to.onResumed(Session.this)));
+    }
+
+    @Override
+    public void streamLost() {
+      client.callbacks.execute(() -> tell(to -> to.onStreamLost(Session.this)));
+    }
+
+    @Override
+    public void leftWorld() {
+      client.callbacks.execute(view::clear);
     }
   }
 }

@@ -29,6 +29,22 @@ public interface SessionListener {
   default void onCorrection(Session session, Position position) {}
 
   /**
+   * The connection broke, and the session is resuming: {@link #onResumed} or {@link #onClose}
+   * follows. Meanwhile the view is stale, clicks and steering are dropped, and all else waits.
+   */
+  default void onInterrupted(Session session, IOException cause) {}
+
+  /** The session is connected again. In the world, {@link #onScene} has begun a fresh view. */
+  default void onResumed(Session session) {}
+
+  /**
+   * Messages to and from the player's unit may be lost, and the character may be back at its last
+   * save. Open requests to the unit fail, and {@link #onScene} follows. A game should fetch anew
+   * what it knows of the character.
+   */
+  default void onStreamLost(Session session) {}
+
+  /**
    * The last call.
    *
    * @param cause null if this side closed the session

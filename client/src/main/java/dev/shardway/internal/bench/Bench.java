@@ -98,6 +98,7 @@ public record Bench(
       figures.put("p999_ms", total.millisAt(99.9));
       figures.put("max_ms", total.millisAt(100));
     }
+    figures.put("resumes", total.count(Count.RESUMES));
     figures.put("dropped", total.count(Count.DROPPED));
     return figures;
   }

@@ -18,6 +18,8 @@ public enum Count {
   TELEPORTS,
   TRANSFERS,
   REENTRIES,
+  RESUMES,
+  LOST_STREAMS,
   /** Sessions that ended against a bot's will. */
   DROPPED
 }

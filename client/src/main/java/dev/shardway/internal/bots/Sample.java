@@ -46,7 +46,7 @@ public record Sample(Duration span, int players, Map<Count, Long> counts, Histog
     StringBuilder rates = new StringBuilder();
     StringBuilder totals = new StringBuilder();
     for (Count count : Count.values()) {
-      String name = count.name().toLowerCase(Locale.ROOT);
+      String name = count.name().toLowerCase(Locale.ROOT).replace('_', ' ');
       if (count(count) > 0 && RATES.contains(count)) {
         rates.append(", ").append(Math.round(count(count) / seconds)).append(' ' + name + "/s");
       } else if (count(count) > 0) {

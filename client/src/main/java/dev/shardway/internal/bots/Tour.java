@@ -62,7 +62,7 @@ public record Tour(
         .toList();
   }
 
-  public Visit visit(Bot bot) {
-    return new Tourist(bot, this);
+  public Visit visit(Bot bot, Echoes echoes) {
+    return new Tourist(bot, this, echoes.probe());
   }
 }

@@ -1,15 +1,20 @@
 package dev.shardway.internal.bots;
 
+import com.google.protobuf.Message;
 import dev.shardway.client.Entity;
 import dev.shardway.client.Position;
 import dev.shardway.client.RequestException;
 import dev.shardway.client.Session;
+import dev.shardway.proto.C2M_Clock;
 import dev.shardway.proto.EntityKind;
 import dev.shardway.proto.ErrorCode;
 import dev.shardway.proto.G2C_ListCharacters;
 import dev.shardway.proto.LineInfo;
+import dev.shardway.proto.M2C_Clock;
+import dev.shardway.proto.M2C_Echo;
 import dev.shardway.proto.SceneInfo;
 import dev.shardway.proto.SteerEvent;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -25,20 +30,25 @@ final class Tourist extends Visit {
   private static final Duration LONGEST_WALK = Duration.ofSeconds(30);
   private static final int PARTIES = 4;
 
+  /** Its multiples spread any number of bots evenly over a period. */
+  private static final double GOLDEN_RATIO = 1.618_033_988_75;
+
   /** Other players and the passing of time cause these, so they are no problem to report. */
   private static final Set<Integer> ORDINARY_REFUSALS =
       Set.of(
           ErrorCode.NO_SUCH_ENTITY_VALUE, ErrorCode.NO_SUCH_LINE_VALUE, ErrorCode.SCENE_FULL_VALUE);
 
   private final Tour tour;
+  private final Echoes.Probe probe;
   private final Clicks clicks;
   private final SplittableRandom random;
   private volatile @Nullable Entity self;
   private volatile @Nullable Position home;
   private int map = -1;
 
-  Tourist(Bot bot, Tour tour) {
+  Tourist(Bot bot, Tour tour, Echoes.Probe probe) {
     super(bot);
+    this.probe = probe;
     this.tour = tour;
     random = bot.random;
     clicks = new Clicks(tour.level() == 0);
@@ -59,6 +69,7 @@ final class Tourist extends Visit {
   /** Clicks keep their schedule whatever the server does, so a stall shows in the latency. */
   @Override
   protected void play(Session session) throws InterruptedException {
+    probe.start(session, bot.number * GOLDEN_RATIO % 1);
     long start = System.nanoTime();
     long period = tour.clicksPerSecond() == 0 ? NEVER : (long) (1e9 / tour.clicksPerSecond());
     long nextClick = start + (period == NEVER ? NEVER : random.nextLong(period));
@@ -74,6 +85,19 @@ final class Tourist extends Visit {
         nextClick = nextClick - now < 0 ? now : nextClick;
       }
     }
+  }
+
+  @Override
+  public void onMessage(Session session, Message message) {
+    if (message instanceof M2C_Echo echo) {
+      probe.heard(echo.getValue(), System.nanoTime());
+    }
+  }
+
+  @Override
+  public void onClose(Session session, @Nullable IOException cause) {
+    probe.close();
+    super.onClose(session, cause);
   }
 
   @Override
@@ -215,12 +239,21 @@ final class Tourist extends Visit {
 
   /** On the way it makes a second character and deletes it, and never one that it did not make. */
   private void reenter(Session session) throws InterruptedException {
+    probe.hold(true);
+    // An answer from the unit comes after every echo, which leaving might otherwise cut off.
+    Bot.await(session.request(C2M_Clock.getDefaultInstance(), M2C_Clock.class));
     Bot.await(session.leaveGame());
     G2C_ListCharacters list = Bot.await(session.characters());
     if (list.getCharactersCount() < list.getSlots()) {
-      Bot.await(session.deleteCharacter(bot.createCharacter(session, list).getId()));
+      try {
+        Bot.await(session.deleteCharacter(bot.createCharacter(session, list).getId()));
+      } catch (RequestException e) {
+        // Neither request is repeated after a resume, and the bot can play without them.
+        bot.report(e);
+      }
     }
     bot.enterGame(session);
+    probe.hold(false);
     bot.meter.add(Count.REENTRIES, 1);
   }
 

@@ -41,6 +41,16 @@ public abstract class Visit implements SessionListener {
   }
 
   @Override
+  public void onResumed(Session session) {
+    bot.meter.add(Count.RESUMES, 1);
+  }
+
+  @Override
+  public void onStreamLost(Session session) {
+    bot.meter.add(Count.LOST_STREAMS, 1);
+  }
+
+  @Override
   public void onClose(Session session, @Nullable IOException cause) {
     if (cause != null) {
       ending = String.valueOf(cause.getMessage());

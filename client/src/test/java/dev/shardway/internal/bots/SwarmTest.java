@@ -135,7 +135,11 @@ class SwarmTest {
     List<Integer> among = List.of(maps);
     Tour tour = new Tour(0, 50, 10, among, Tour.usualErrands(0, among), Duration.ofMillis(10));
     Client client = Client.builder(server.address()).level(0).build();
-    return Swarm.start(client, new Plan(count, "bot", "pw", seed), tour::visit, warnings::add);
+    return Swarm.start(
+        client,
+        new Plan(count, "bot", "pw", seed),
+        bot -> tour.visit(bot, new Echoes(0)),
+        warnings::add);
   }
 
   private void awaitTotal(Swarm swarm, Predicate<Sample> goal) {

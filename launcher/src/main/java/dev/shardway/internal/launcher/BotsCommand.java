@@ -1,6 +1,7 @@
 package dev.shardway.internal.launcher;
 
 import dev.shardway.client.Client;
+import dev.shardway.internal.bots.Echoes;
 import dev.shardway.internal.bots.Plan;
 import dev.shardway.internal.bots.Sample;
 import dev.shardway.internal.bots.Swarm;
@@ -27,6 +28,7 @@ import picocli.CommandLine.Spec;
 final class BotsCommand implements Callable<Integer> {
   private static final Duration LINE_EVERY = Duration.ofSeconds(1);
   private static final Duration POLL = Duration.ofMillis(50);
+  private static final Duration LAST_ECHO = Duration.ofSeconds(10);
 
   @Spec private CommandSpec spec = CommandSpec.create();
 
@@ -41,6 +43,14 @@ final class BotsCommand implements Callable<Integer> {
 
   @Option(names = "--clicks", paramLabel = "RATE", description = "Clicks a second, for each bot.")
   private double clicks = 1;
+
+  @Option(
+      names = "--echoes",
+      paramLabel = "RATE",
+      description =
+          "Numbered messages a second that each bot's unit pushes back. Exits with 1 if one is"
+              + " lost, repeated or reordered.")
+  private double echoRate;
 
   @Option(
       names = "--duration",
@@ -92,18 +102,20 @@ final class BotsCommand implements Callable<Integer> {
     Logging.quiet();
     Plan plan = options.plan(count, prefix);
     Tour tour = new Tour(level, clicks, area, maps, chosenErrands(), stay);
+    Echoes echoes = new Echoes(echoRate);
+    Plan.require(level > 0 || !echoes.isOn(), "echoes need level 1", level);
     Client client = options.client(count).level(level).build();
     LiveLine line =
         new LiveLine(
             spec.commandLine().getOut(), spec.commandLine().getErr(), StopSignals.listen());
-    try (Swarm swarm = Swarm.start(client, plan, tour::visit, line::warn)) {
-      Sample total = watch(swarm, line);
+    try (Swarm swarm = Swarm.start(client, plan, bot -> tour.visit(bot, echoes), line::warn)) {
+      Sample total = watch(swarm, echoes, line);
       line.clear();
       if (swarm.failure().isPresent()) {
         throw new IllegalStateException("no bot could play: " + swarm.failure().get());
       }
-      line.out().println("In all: " + total.describe());
-      return 0;
+      line.out().println("In all: " + describe(total, echoes));
+      return echoes.isFlawless() ? 0 : 1;
     }
   }
 
@@ -121,7 +133,7 @@ final class BotsCommand implements Callable<Integer> {
             () -> new IllegalArgumentException("'" + name + "' is not an errand; see --help"));
   }
 
-  private Sample watch(Swarm swarm, LiveLine line) throws InterruptedException {
+  private Sample watch(Swarm swarm, Echoes echoes, LiveLine line) throws InterruptedException {
     long start = System.nanoTime();
     Sample total = Sample.empty();
     for (long lines = 1; swarm.runFor(POLL) && !line.isStopped(); ) {
@@ -130,12 +142,17 @@ final class BotsCommand implements Callable<Integer> {
         lines = elapsed.dividedBy(LINE_EVERY) + 1;
         Sample latest = swarm.sample();
         total = total.plus(latest);
-        line.show(elapsed.toSeconds() + " s: " + latest.describe());
+        line.show(elapsed.toSeconds() + " s: " + describe(latest, echoes));
       }
       if (duration != null && elapsed.compareTo(duration) >= 0) {
         break;
       }
     }
+    echoes.finish(LAST_ECHO);
     return total.plus(swarm.sample());
+  }
+
+  private static String describe(Sample sample, Echoes echoes) {
+    return sample.describe() + (echoes.isOn() ? ", " + echoes.describe() : "");
   }
 }

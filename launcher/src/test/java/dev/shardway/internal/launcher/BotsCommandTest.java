@@ -26,6 +26,7 @@ class BotsCommandTest {
   @CsvSource({
     "--count=0, 1, the count must be from 1",
     "--clicks=NaN, 1, clicks a second must be",
+    "--echoes=-1, 1, echoes a second must be",
     "--area=-3, 1, the area must be",
     "--map=-1, 1, maps count from 0",
     "--level=2, 1, the protocol level must be",

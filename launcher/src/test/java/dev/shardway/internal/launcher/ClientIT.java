@@ -89,13 +89,14 @@ class ClientIT {
   @Test
   void botsRunTheirErrandsAndSumUpWhenStopped() {
     String[] counts = {"p50", "steers", "inspections", "switches", "transfers", "reentries"};
-    Launch bots = bots("--count=6", "--clicks=10", "--area=3", "--map=0,1", "--stay=50ms");
+    Launch bots =
+        bots("--count=6", "--clicks=10", "--area=3", "--map=0,1", "--stay=50ms", "--echoes=5");
 
     await(() -> !bots.process().isAlive() || Stream.of(counts).allMatch(bots.out()::contains));
 
     assertThat(bots.stop()).isZero();
     assertThat(bots.out().lines().toList().getLast()).startsWith("In all: ").contains(counts);
-    assertThat(bots.out()).doesNotContain("dropped");
+    assertThat(bots.out()).doesNotContain("dropped", "resumes", "lost streams");
     assertThat(bots.err()).isEmpty();
   }
 
