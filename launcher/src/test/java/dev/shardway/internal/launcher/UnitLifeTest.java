@@ -145,6 +145,23 @@ class UnitLifeTest {
   }
 
   @Test
+  void anExplicitSaveIsDurableAtItsReplyAndRefusedForAReplacedOwner() {
+    List.of("map-1", "map-2").forEach(cluster::stop);
+    cluster.settings("world: {autosave: 1h}").start("map-3");
+    C2M_Count raise = C2M_Count.newBuilder().setRaise(true).build();
+    try (Hero hero = Hero.playing(cluster.realm())) {
+      assertThat(hero.wire.call(raise, M2C_Count.class).getCount()).isEqualTo(1);
+      assertThat(cluster.stored(hero.id).components()).containsKey("counter");
+
+      Document owned = cluster.stored(hero.id).document();
+      cluster.node("realm-1").store().write(owned.handTo(0, owned.body())).join();
+      assertThat(hero.wire.attempt(raise, M2C_Count.class).getError())
+          .isEqualTo(ErrorCode.CALL_FAILED_VALUE);
+      assertThat(hero.wire.call(raise, M2C_Count.class).getCount()).isEqualTo(2);
+    }
+  }
+
+  @Test
   void aUnitLeavesWhenItsGateDies() {
     cluster.crash("gate-1");
     cluster.crash("gate-2");
@@ -193,6 +210,10 @@ class UnitLifeTest {
     try (Wire again = Wire.playing(cluster.realm(), account)) {
       var request = Actor_TransferRequest.newBuilder().setMapIndex(1).build();
       assertThat(again.attempt(request, Actor_TransferResponse.class).getError())
+          .isEqualTo(ErrorCode.NOT_ALLOWED_VALUE);
+    }
+    try (Hero hero = new Hero(cluster.realm(), account).enter(player.unitId)) {
+      assertThat(hero.wire.attempt(C2M_Count.getDefaultInstance(), M2C_Count.class).getError())
           .isEqualTo(ErrorCode.NOT_ALLOWED_VALUE);
     }
   }

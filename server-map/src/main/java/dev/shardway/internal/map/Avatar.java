@@ -79,6 +79,12 @@ final class Avatar {
     }
   }
 
+  /** Waits until the present state is durable, and refuses if that is not known. */
+  void save() {
+    savedPosition = position();
+    ownership.saveNow(storedAt(placeAt(savedPosition)));
+  }
+
   /** Leaves the world, and waits until the store has answered, however long that takes. */
   boolean release() {
     unit.scene.world.remove(entity);

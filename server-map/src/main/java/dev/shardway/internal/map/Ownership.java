@@ -71,12 +71,9 @@ final class Ownership {
 
   /** Saves in the background. A unit whose save is refused retires. */
   void save(BsonDocument body, Runnable failed) {
-    Write save = document.save(body);
-    // Keeping the new body would carry each save into the old generation.
-    document = document.save(document.body()).document();
     writing = true;
     node.store()
-        .write(save)
+        .write(nextSave(body))
         .whenCompleteAsync(
             (applied, error) -> {
               writing = false;
@@ -89,6 +86,29 @@ final class Ownership {
               }
             },
             unit.strand());
+  }
+
+  /** Returns once the body is durable, and otherwise refuses. A replaced unit then retires. */
+  void saveNow(BsonDocument body) {
+    try {
+      if (unit.await(node.store().write(nextSave(body)))) {
+        return;
+      }
+    } catch (StoreException e) {
+      node.errands().refusalFor(e);
+      unit.components().markDirty();
+      throw new Refusal(ErrorCode.CALL_FAILED, "the change may not be saved yet");
+    }
+    unit.loop().incidents().count(FENCED, unit.unitId());
+    unit.departAfterAnswering(() -> unit.retire(0));
+    throw new Refusal(ErrorCode.CALL_FAILED, "the character has another owner");
+  }
+
+  private Write nextSave(BsonDocument body) {
+    Write save = document.save(body);
+    // Keeping the new body would carry each save into the old generation.
+    document = document.save(document.body()).document();
+    return save;
   }
 
   /** Saves and names no owner, trying until the store answers. Returns whether that applied. */

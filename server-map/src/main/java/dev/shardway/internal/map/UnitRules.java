@@ -39,6 +39,8 @@ public record UnitRules(Handlers<Unit> handlers, List<Component<?>> components) 
       M2C_TestResponse.newBuilder().setResponse("response actor rpc").build();
   private static final Component<Int64Value> ECHOES =
       Component.of("echoes", Int64Value.getDefaultInstance());
+  private static final Component<Int64Value> COUNTER =
+      Component.of("counter", Int64Value.getDefaultInstance()).saved();
 
   public static UnitRules builtIn() {
     return new UnitRules(
@@ -54,6 +56,7 @@ public record UnitRules(Handlers<Unit> handlers, List<Component<?>> components) 
             .onRequest(C2M_Inspect.class, UnitRules::inspect)
             .onRequest(C2M_TestActorRequest.class, (_, _) -> ACTOR_RESPONSE)
             .onRequest(C2M_TestRequest.class, (_, _) -> TEST_RESPONSE)
+            .onWaitingRequest(C2M_Count.class, UnitRules::count)
             .onWaitingRequest(Actor_TransferRequest.class, Travel::toMap)
             .onWaitingRequest(C2M_Teleport.class, Travel::teleport)
             .onWaitingRequest(C2M_SwitchLine.class, Travel::switchLine)
@@ -72,6 +75,18 @@ public record UnitRules(Handlers<Unit> handlers, List<Component<?>> components) 
             .findNear(unit.avatar().entity, new EntityId(request.getEntityId()))
             .orElseThrow(() -> new Refusal(ErrorCode.NO_SUCH_ENTITY, "no such entity is in view"));
     return M2C_Inspect.newBuilder().setDetails(entity.components().get(Population.DETAILS)).build();
+  }
+
+  private static M2C_Count count(Unit unit, C2M_Count request) {
+    if (!unit.scene.process.node().config().development()) {
+      throw new Refusal(ErrorCode.NOT_ALLOWED, "the counter needs the development settings");
+    }
+    long count = unit.components().get(COUNTER).getValue();
+    if (request.getRaise()) {
+      unit.components().set(COUNTER, Int64Value.of(++count));
+      unit.avatar().save();
+    }
+    return M2C_Count.newBuilder().setCount(count).build();
   }
 
   private static void echo(Unit unit, C2M_Echo echo) {
