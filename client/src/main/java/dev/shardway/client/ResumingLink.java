@@ -11,7 +11,6 @@ import dev.shardway.internal.tap.FrameTap;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.proto.C2G_EnterGame;
 import dev.shardway.proto.C2G_Goodbye;
-import dev.shardway.proto.C2M_Ack;
 import dev.shardway.proto.C2M_Clock;
 import dev.shardway.proto.C2R_Ping;
 import dev.shardway.proto.G2C_EnterGame;
@@ -39,13 +38,6 @@ final class ResumingLink implements Link {
   private static final int MOVES = MessageType.of(M2C_Moves.class).opcode();
   private static final int LEAVE = MessageType.of(M2C_Leave.class).opcode();
   private static final int ACK = MessageType.of(M2C_Ack.class).opcode();
-  private static final long ACK_NANOS = 1_000_000_000;
-
-  /** So much traffic is acknowledged at once: far below what either side keeps. */
-  private static final int ACK_BYTES = 128 << 10;
-
-  /** What a unit reckons for a message that it keeps, besides its bytes. */
-  private static final int BYTES_PER_PUSH = 64;
 
   /** Called on the loop. */
   interface Events {
@@ -69,6 +61,7 @@ final class ResumingLink implements Link {
   private final Client client;
   private final EventLoop loop;
   private final Redial redial;
+  private final Receipts receipts;
   private final Outbox outbox = new Outbox();
   private final OpenRequests requests = new OpenRequests(outbox);
   private final Heartbeat heartbeat = new Heartbeat();
@@ -87,11 +80,7 @@ final class ResumingLink implements Link {
   /** An entry or a leaving that the Gate has yet to answer. */
   private @Nullable Outgoing barrier;
 
-  private long stream;
-  private long received;
-  private int bytesSinceAck;
   private long untakenAtLastDrop;
-  private boolean isAckDue;
   private boolean isFlushDue;
 
   /** On the connection's loop, before its next frame is read. */
@@ -100,6 +89,12 @@ final class ResumingLink implements Link {
     gate = first;
     loop = first.loop;
     redial = new Redial(client, this, loop, account, token);
+    receipts =
+        new Receipts(
+            loop,
+            outbox,
+            () -> isConnected() && hasStream(),
+            ack -> write(new Outgoing(ack, 0, null)));
     long beat = client.heartbeat.toNanos();
     beats = loop.scheduleWithFixedDelay(this::beat, beat, beat, NANOSECONDS);
     first.listenToAll(this::read);
@@ -191,7 +186,7 @@ final class ResumingLink implements Link {
     events.resumed();
     gate.ended().thenAccept(this::dropped);
     flush();
-    acknowledgeSoon();
+    receipts.acknowledgeSoon();
   }
 
   void end(@Nullable IOException cause) {
@@ -231,7 +226,7 @@ final class ResumingLink implements Link {
   }
 
   private boolean hasStream() {
-    return character != null && stream != 0;
+    return character != null && receipts.stream() != 0;
   }
 
   private void submit(Outgoing item) {
@@ -261,7 +256,7 @@ final class ResumingLink implements Link {
       barrier = item.changesPhase() ? item : null;
       write(item);
       if (item.number != 0) {
-        count(item.bytes);
+        receipts.count(item.bytes);
       }
     }
   }
@@ -282,38 +277,6 @@ final class ResumingLink implements Link {
     pace.spend(item.cost(), System.nanoTime());
     heartbeat.said();
     gate.write(item.frame());
-  }
-
-  private void count(int numberedBytes) {
-    bytesSinceAck += numberedBytes;
-    if (bytesSinceAck > ACK_BYTES) {
-      acknowledge();
-    }
-    acknowledgeSoon();
-  }
-
-  /** The timer runs only while there is something to settle. */
-  private void acknowledgeSoon() {
-    if (!isAckDue && isConnected() && hasStream()) {
-      isAckDue = true;
-      Runnable settle =
-          () -> {
-            isAckDue = false;
-            if (bytesSinceAck > 0 || outbox.firstUntaken() != 0) {
-              acknowledge();
-              acknowledgeSoon();
-            }
-          };
-      loop.schedule(settle, ACK_NANOS, NANOSECONDS);
-    }
-  }
-
-  private void acknowledge() {
-    if (isConnected() && hasStream()) {
-      bytesSinceAck = 0;
-      var ack = C2M_Ack.newBuilder().setReceived(received).setSent(outbox.lastWritten()).build();
-      write(new Outgoing(ack, 0, null));
-    }
   }
 
   private void beat() {
@@ -339,21 +302,12 @@ final class ResumingLink implements Link {
       acknowledged(M2C_Ack.parser().parseFrom(frame.body(), 0, frame.length()));
     } else {
       Trailer trailer = Trailer.of(frame);
-      if (admit(trailer.seq(), frame) && !takeReply(frame, trailer) && !client.isReply(opcode)) {
+      if (receipts.admit(trailer.seq(), frame.length())
+          && !takeReply(frame, trailer)
+          && !client.isReply(opcode)) {
         pushes.pushed(frame);
       }
     }
-  }
-
-  private boolean admit(long number, Frame frame) {
-    if (number == 0) {
-      return true;
-    }
-    boolean isNext = number == received + 1;
-    received = isNext ? number : received;
-    // A repeat counts too: it shows that the unit still keeps it.
-    count(frame.length() + BYTES_PER_PUSH);
-    return isNext;
   }
 
   private boolean takeReply(Frame frame, Trailer trailer) throws IOException {
@@ -382,20 +336,19 @@ final class ResumingLink implements Link {
     if (request == barrier) {
       barrier = null;
       flush();
-      acknowledgeSoon();
+      receipts.acknowledgeSoon();
     }
     return true;
   }
 
   private void greeted(M2C_EnterScene entry) {
-    if (entry.getStream() != stream) {
+    if (entry.getStream() != receipts.stream()) {
       if (hasStream()) {
         events.streamLost();
         outbox.withdrawAll(item -> item.kind == Kind.RELIABLE);
         requests.failAll(open -> open.kind == Kind.RELIABLE, "the stream to the unit was lost");
       }
-      stream = entry.getStream();
-      received = stream;
+      receipts.begin(entry.getStream());
       outbox.restartAt(entry.getTaken());
     } else if (character == null) {
       outbox.restartAt(entry.getTaken());
@@ -403,13 +356,13 @@ final class ResumingLink implements Link {
     outbox.taken(entry.getTaken());
     if (outbox.firstUntaken() != 0) {
       // They may be on their way, or lost between two servers. The answer tells which.
-      acknowledge();
+      receipts.acknowledge();
     }
   }
 
   private void acknowledged(M2C_Ack ack) {
     // Any other number is of a stream that no M2C_EnterScene has named yet.
-    if (ack.getTaken() >= stream && ack.getTaken() <= outbox.lastNumber()) {
+    if (ack.getTaken() >= receipts.stream() && ack.getTaken() <= outbox.lastNumber()) {
       outbox.taken(ack.getTaken());
       if (ack.getResend() && isConnected()) {
         outbox.rewind();
