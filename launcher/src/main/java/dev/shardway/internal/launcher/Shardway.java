@@ -1,5 +1,6 @@
 package dev.shardway.internal.launcher;
 
+import dev.shardway.internal.control.Version;
 import java.io.PrintWriter;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
@@ -13,7 +14,7 @@ import picocli.CommandLine.ScopeType;
     name = "shardway",
     description = "A sharded MMO server cluster.",
     mixinStandardHelpOptions = true,
-    versionProvider = Shardway.Version.class,
+    versionProvider = Shardway.VersionLine.class,
     scope = ScopeType.INHERIT,
     subcommands = {
       DevCommand.class,
@@ -89,15 +90,14 @@ public final class Shardway {
   @Command(
       name = "shardway",
       mixinStandardHelpOptions = true,
-      versionProvider = Version.class,
+      versionProvider = VersionLine.class,
       scope = ScopeType.INHERIT)
   static final class Bare {}
 
-  static final class Version implements CommandLine.IVersionProvider {
+  static final class VersionLine implements CommandLine.IVersionProvider {
     @Override
     public String[] getVersion() {
-      String version = Shardway.class.getPackage().getImplementationVersion();
-      return new String[] {"shardway " + Objects.requireNonNullElse(version, "(not packaged)")};
+      return new String[] {"shardway " + Version.CURRENT};
     }
   }
 }

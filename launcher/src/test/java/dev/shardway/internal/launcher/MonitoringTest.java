@@ -17,6 +17,7 @@ import dev.shardway.proto.R2C_Ping;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.sql.DriverManager;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +32,9 @@ class MonitoringTest {
 
   @BeforeAll
   static void start() {
-    cluster = new InProcessCluster(folder, "").processKeys("monitor: '127.0.0.1:0'");
+    cluster =
+        new InProcessCluster(folder, "world: {autosave: 100ms}")
+            .processKeys("monitor: '127.0.0.1:0'");
     cluster.start("realm-1", "gate-1");
   }
 
@@ -66,6 +69,26 @@ class MonitoringTest {
     assertThat(get("gate-1", "/metrics"))
         .contains("shardway_store_queue{process=\"gate-1\",role=\"gate\"}")
         .contains("jvm_memory_used_bytes{", "jvm_threads_live_threads{", "process_uptime_seconds{");
+  }
+
+  @Test
+  void aMapShowsItsTicksAndTheAgeOfWhatTheStoreHasNotTaken() throws Exception {
+    cluster.start("map-1");
+    try (Wire wire = Wire.playing(cluster.realm())) {
+      try (var database =
+              DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("shardway.db"));
+          var lock = database.createStatement()) {
+        lock.execute("BEGIN IMMEDIATE");
+        wire.click(-9, -9);
+        await(() -> metric("map-1", "shardway_save_lag_seconds{") > 0);
+        double ticks = metric("map-1", "shardway_tick_seconds_count{");
+        await(() -> metric("map-1", "shardway_save_lag_seconds{") > 1.5);
+        assertThat(metric("map-1", "shardway_tick_seconds_count{")).isGreaterThan(ticks);
+      }
+      await(() -> metric("map-1", "shardway_save_lag_seconds{") == 0);
+      assertThat(metric("map-1", "shardway_messages_total{")).isPositive();
+    }
+    cluster.stop("map-1");
   }
 
   @Test

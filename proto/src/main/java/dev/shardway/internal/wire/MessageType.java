@@ -6,7 +6,9 @@ import com.google.protobuf.Message;
 import dev.shardway.proto.OptionsProto;
 import dev.shardway.proto.Recipient;
 import java.util.EnumSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What a message's .proto file declares about it. */
 public final class MessageType {
@@ -24,6 +26,8 @@ public final class MessageType {
           }
         }
       };
+
+  private static final Map<Integer, String> NAMES = new ConcurrentHashMap<>();
 
   private final Message prototype;
   private final int opcode;
@@ -44,6 +48,7 @@ public final class MessageType {
               + " needs an opcode option from 1 to "
               + MAX_OPCODE);
     }
+    NAMES.put(opcode, toString());
   }
 
   public static MessageType of(Class<? extends Message> type) {
@@ -52,6 +57,11 @@ public final class MessageType {
 
   public static int opcodeOf(Message message) {
     return of(message.getClass()).opcode;
+  }
+
+  /** For reports. It knows every type that has a handler or is in a table. */
+  public static String nameOf(int opcode) {
+    return NAMES.getOrDefault(opcode, "opcode " + opcode);
   }
 
   public int opcode() {

@@ -3,6 +3,7 @@ package dev.shardway.internal.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.shardway.internal.proto.AdminProto;
 import dev.shardway.internal.proto.InnerProto;
 import dev.shardway.internal.wire.samples.Clashing;
 import dev.shardway.internal.wire.samples.Nested;
@@ -47,7 +48,7 @@ class OpcodeTableTest {
 
   @Test
   void noInnerMessageIsReachableFromAClient() {
-    assertThat(OpcodeTable.of(InnerProto.getDescriptor()).all())
+    assertThat(OpcodeTable.of(InnerProto.getDescriptor(), AdminProto.getDescriptor()).all())
         .isNotEmpty()
         .allSatisfy(
             inner -> {

@@ -125,7 +125,7 @@ final class Characters {
         throw new Refusal(ErrorCode.NAME_TAKEN, "a character has that name");
       }
       List<Write> writes =
-          new ArrayList<>(CharacterRecord.create(character, account.id(), design.start()));
+          new ArrayList<>(CharacterRecord.create(character, account, design.start()));
       writes.add(account.adding(character));
       if (await(node.store().commit(writes))) {
         return character;

@@ -10,9 +10,12 @@ import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.node.Errands;
 import dev.shardway.internal.node.ViewBatch;
 import dev.shardway.internal.proto.G2R_GetLoginKey;
+import dev.shardway.internal.proto.Gate_Announce;
+import dev.shardway.internal.proto.Gate_Announced;
 import dev.shardway.internal.proto.M2G_View;
 import dev.shardway.internal.proto.R2G_GetLoginKey;
 import dev.shardway.internal.wire.MessageType;
+import dev.shardway.proto.G2C_Notice;
 import io.netty.buffer.ByteBufAllocator;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.time.Duration;
@@ -22,7 +25,9 @@ import java.util.List;
 final class GateLoop extends Actor {
   private static final int VIEW = MessageType.of(M2G_View.class).opcode();
   private static final Handlers<GateLoop> HANDLERS =
-      new Handlers<GateLoop>().onRequest(R2G_GetLoginKey.class, GateLoop::issueKey);
+      new Handlers<GateLoop>()
+          .onRequest(R2G_GetLoginKey.class, GateLoop::issueKey)
+          .onRequest(Gate_Announce.class, GateLoop::announce);
 
   /** A client that can resume pings when it is idle, so after this long it is gone. */
   private static final Duration SILENCE = Duration.ofSeconds(30);
@@ -117,6 +122,15 @@ final class GateLoop extends Actor {
   private G2R_GetLoginKey issueKey(R2G_GetLoginKey request) {
     long key = keys.issue(request);
     return G2R_GetLoginKey.newBuilder().setKey(key).setAddress(address).build();
+  }
+
+  private Gate_Announced announce(Gate_Announce request) {
+    G2C_Notice notice = G2C_Notice.newBuilder().setText(request.getText()).build();
+    int told = 0;
+    for (Session session : List.copyOf(sessions.values())) {
+      told += session.show(notice) ? 1 : 0;
+    }
+    return Gate_Announced.newBuilder().setClients(told).build();
   }
 
   private void interrupted(InstanceId peer) {

@@ -54,6 +54,7 @@ final class Reception {
               || !record.canResumeWith(grant.getResumedWith(), Instant.now()))) {
         throw ResumeTokens.refusal();
       }
+      record.refuseIfBanned(Instant.now());
       Write.Update claim = record.claimedBy(session.value(), token, Instant.now());
       boolean mayHaveApplied = true;
       try {

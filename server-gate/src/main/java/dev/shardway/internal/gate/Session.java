@@ -4,15 +4,19 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import dev.shardway.game.Refusal;
 import dev.shardway.game.UnitId;
 import dev.shardway.internal.actor.Actor;
+import dev.shardway.internal.actor.Handlers;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.connection.ClientConnection;
 import dev.shardway.internal.connection.Offence;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.proto.M2G_BrokenMessage;
 import dev.shardway.internal.proto.M2G_UnitGone;
+import dev.shardway.internal.proto.Session_Kick;
+import dev.shardway.internal.proto.Session_Kicked;
 import dev.shardway.internal.proto.Session_Replaced;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.internal.wire.OpcodeTable;
+import dev.shardway.proto.G2C_Notice;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +24,11 @@ import org.jspecify.annotations.Nullable;
 final class Session extends Actor {
   private static final int REPLACED = MessageType.of(Session_Replaced.class).opcode();
   private static final int BROKEN_MESSAGE = MessageType.of(M2G_BrokenMessage.class).opcode();
+  private static final int KICK = MessageType.of(Session_Kick.class).opcode();
+  private static final MessageType NOTICE = MessageType.of(G2C_Notice.class);
   private static final MessageType UNIT_GONE = MessageType.of(M2G_UnitGone.class);
+  private static final Handlers<Session> HANDLERS =
+      new Handlers<Session>().onRequest(Session_Kick.class, Session::kick);
 
   final GateLoop gate;
   final ClientConnection client;
@@ -64,6 +72,15 @@ final class Session extends Actor {
     }
   }
 
+  /** Returns whether the client's level has notices. */
+  boolean show(G2C_Notice notice) {
+    boolean understands = isOfClientsLevel(NOTICE);
+    if (understands) {
+      client.send(NOTICE.opcode(), notice.toByteArray(), notice.getSerializedSize(), 0);
+    }
+    return understands;
+  }
+
   void end() {
     end(canResume);
   }
@@ -76,6 +93,8 @@ final class Session extends Actor {
   protected void receive(Envelope post) throws InvalidProtocolBufferException {
     if (post.opcode == REPLACED) {
       end(true);
+    } else if (post.opcode == KICK) {
+      HANDLERS.dispatch(this, post);
     } else if (link == null || !link.isUnit(post.sender)) {
       // A unit that has lost the character has nothing more to say to its client.
       return;
@@ -86,6 +105,12 @@ final class Session extends Actor {
     } else if (isOfClientsLevel(OpcodeTable.CLIENT.find(post.opcode))) {
       client.send(post.opcode, post.body, post.length, 0);
     }
+  }
+
+  private Session_Kicked kick(Session_Kick order) {
+    show(G2C_Notice.newBuilder().setText(order.getReason()).setKicked(true).build());
+    endForGood();
+    return Session_Kicked.getDefaultInstance();
   }
 
   private boolean isOfClientsLevel(@Nullable MessageType type) {

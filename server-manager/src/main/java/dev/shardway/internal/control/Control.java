@@ -12,8 +12,10 @@ import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.manager.RunFolder;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.node.Server;
+import dev.shardway.internal.proto.Process_GetVitals;
 import dev.shardway.internal.proto.Process_Order;
 import dev.shardway.internal.proto.Process_Report;
+import dev.shardway.internal.proto.Process_Vitals;
 import dev.shardway.proto.ErrorCode;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +27,9 @@ public final class Control extends Actor {
   private static final Logger LOG = LoggerFactory.getLogger(Control.class);
   private static final int WELL_KNOWN_NUMBER = 15;
   private static final Handlers<Control> HANDLERS =
-      new Handlers<Control>().onWaitingRequest(Process_Order.class, Control::obey);
+      new Handlers<Control>()
+          .onWaitingRequest(Process_Order.class, Control::obey)
+          .onRequest(Process_GetVitals.class, Control::vitals);
 
   private final Server server;
   private final Node node;
@@ -80,6 +84,10 @@ public final class Control extends Actor {
                 .map(Member::incarnation)
                 .toList())
         .build();
+  }
+
+  private Process_Vitals vitals(Process_GetVitals request) {
+    return node.vitals().report(request.getSeconds()).setVersion(Version.CURRENT).build();
   }
 
   private void drain(boolean force) {

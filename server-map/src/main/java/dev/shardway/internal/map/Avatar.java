@@ -19,6 +19,7 @@ final class Avatar {
   final Control control;
 
   private final Unit unit;
+  private final SaveLag lag = new SaveLag();
 
   /** Null until a position in this scene has been saved. */
   private @Nullable Point savedPosition;
@@ -67,22 +68,35 @@ final class Avatar {
 
   /** The stored form, as it would be in the given place. */
   BsonDocument storedAt(Place place) {
+    lag.copy(unit.now());
     Place outside = unit.scene.key.isInstance() ? ownership.record().outside() : place();
     return ownership.record().with(place, outside, entity.components().toStored());
   }
 
   void autosave() {
-    if (!ownership.isWriting()
-        && (entity.components().isDirty() || !position().equals(savedPosition))) {
+    if (!ownership.isWriting() && hasChanged()) {
       savedPosition = position();
-      ownership.save(storedAt(placeAt(savedPosition)), entity.components()::markDirty);
+      BsonDocument body = storedAt(placeAt(savedPosition));
+      ownership.save(body, lag.confirmation(), entity.components()::markDirty);
     }
   }
 
   /** Waits until the present state is durable, and refuses if that is not known. */
   void save() {
     savedPosition = position();
-    ownership.saveNow(storedAt(placeAt(savedPosition)));
+    BsonDocument body = storedAt(placeAt(savedPosition));
+    Runnable saved = lag.confirmation();
+    ownership.saveNow(body);
+    saved.run();
+  }
+
+  /** A change counts from the first call after it. */
+  long unsavedSince(long now) {
+    return lag.since(hasChanged(), now);
+  }
+
+  private boolean hasChanged() {
+    return entity.components().isDirty() || !position().equals(savedPosition);
   }
 
   /** Leaves the world, and waits until the store has answered, however long that takes. */

@@ -10,10 +10,13 @@ import dev.shardway.internal.actor.Strand;
 import dev.shardway.internal.cluster.Claims;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.locate.Residents;
+import dev.shardway.internal.proto.Map_GetOutline;
 import dev.shardway.internal.proto.Map_HadScene;
 import dev.shardway.internal.proto.Map_HasScene;
+import dev.shardway.internal.proto.Map_ListScenes;
 import dev.shardway.internal.proto.Map_OpenScene;
 import dev.shardway.internal.proto.Map_OpenedScene;
+import dev.shardway.internal.proto.Map_Outline;
 import dev.shardway.internal.records.SceneKey;
 import dev.shardway.proto.ErrorCode;
 import java.util.Map;
@@ -25,6 +28,8 @@ final class MapLoop extends Actor {
   private static final Handlers<MapLoop> HANDLERS =
       new Handlers<MapLoop>()
           .onWaitingRequest(Map_OpenScene.class, MapLoop::openScene)
+          .onWaitingRequest(Map_GetOutline.class, MapLoop::outline)
+          .onRequest(Map_ListScenes.class, (loop, _) -> Inspection.list(loop.scenes.values()))
           .onRequest(Map_HasScene.class, MapLoop::hasScene);
 
   private final MapProcess process;
@@ -57,16 +62,31 @@ final class MapLoop extends Actor {
         scenes.values().stream().map(Scene::close).toArray(CompletableFuture<?>[]::new));
   }
 
+  /** For any thread. */
+  long saveLag() {
+    return scenes.values().stream().mapToLong(scene -> scene.survey.saveLag()).max().orElse(0);
+  }
+
   @Override
   protected void receive(Envelope post) throws InvalidProtocolBufferException {
     HANDLERS.dispatch(this, post);
   }
 
-  private Map_OpenedScene openScene(Map_OpenScene request) {
-    Terrain terrain = process.terrains().get(request.getMap());
+  private Terrain terrain(int map) {
+    Terrain terrain = process.terrains().get(map);
     if (terrain == null) {
       throw new Refusal(ErrorCode.NO_SUCH_MAP, "this Map lacks that map");
     }
+    return terrain;
+  }
+
+  private Map_Outline outline(Map_GetOutline request) {
+    Terrain terrain = terrain(request.getMap());
+    return await(process.node().errands().run(() -> Inspection.outline(terrain)));
+  }
+
+  private Map_OpenedScene openScene(Map_OpenScene request) {
+    Terrain terrain = terrain(request.getMap());
     SceneKey wanted = new SceneKey(request.getMap(), request.getLine(), request.getInstance());
     String key = wanted.claim();
     if (claims.holder(key).isEmpty()) {

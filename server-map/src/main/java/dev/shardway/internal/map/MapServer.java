@@ -24,6 +24,7 @@ public final class MapServer implements Server {
     this.process = process;
     Node node = process.node();
     loops = node.onEachLoop(loop -> new MapLoop(loop, process));
+    node.vitals().watchSaves(() -> loops.stream().mapToLong(MapLoop::saveLag).max().orElse(0));
     node.serve(process.census()::size);
   }
 

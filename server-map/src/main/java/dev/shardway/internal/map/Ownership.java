@@ -70,7 +70,7 @@ final class Ownership {
   }
 
   /** Saves in the background. A unit whose save is refused retires. */
-  void save(BsonDocument body, Runnable failed) {
+  void save(BsonDocument body, Runnable saved, Runnable failed) {
     writing = true;
     node.store()
         .write(nextSave(body))
@@ -80,7 +80,9 @@ final class Ownership {
               if (error != null) {
                 node.errands().refusalFor(error);
                 failed.run();
-              } else if (!applied) {
+              } else if (applied) {
+                saved.run();
+              } else {
                 unit.loop().incidents().count(FENCED, unit.unitId());
                 unit.laterWaiting(() -> unit.retire(0));
               }

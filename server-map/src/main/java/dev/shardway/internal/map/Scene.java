@@ -19,6 +19,7 @@ import dev.shardway.internal.proto.M2G_CreateUnit;
 import dev.shardway.internal.proto.M2G_View;
 import dev.shardway.internal.proto.Scene_Count;
 import dev.shardway.internal.proto.Scene_Counted;
+import dev.shardway.internal.proto.Scene_GetSnapshot;
 import dev.shardway.internal.records.Place;
 import dev.shardway.internal.records.SceneKey;
 import dev.shardway.internal.view.Broadcaster;
@@ -43,6 +44,7 @@ final class Scene extends Actor {
   private static final Handlers<Scene> HANDLERS =
       new Handlers<Scene>()
           .onRequest(G2M_CreateUnit.class, Scene::createUnit)
+          .onRequest(Scene_GetSnapshot.class, (scene, _) -> Inspection.snapshot(scene))
           .onRequest(
               Scene_Count.class,
               (scene, _) -> Scene_Counted.newBuilder().setPlayers(scene.units.size()).build());
@@ -62,6 +64,7 @@ final class Scene extends Actor {
   final World world;
   final Wanderers wanderers;
   final Paths paths;
+  final Survey survey;
 
   private final RandomGenerator random;
   private final Broadcaster broadcaster = new Broadcaster((gate, batch) -> tell(gate, VIEW, batch));
@@ -82,6 +85,7 @@ final class Scene extends Actor {
     world = new World(settings.viewRadius(), settings.viewCap());
     wanderers = new Wanderers(world, pathfinder, random);
     paths = new Paths(world, pathfinder, loop::now, loop.incidents()::count);
+    survey = new Survey(this);
   }
 
   /** For any thread. */
@@ -90,7 +94,8 @@ final class Scene extends Actor {
         () -> {
           Population.fill(this);
           start();
-          every(settings.tick(), this::tick);
+          every(settings.tick(), () -> survey.timeTick(this::tick));
+          every(Survey.PERIOD, () -> survey.take(units.values()));
         },
         strand());
   }
@@ -155,6 +160,12 @@ final class Scene extends Actor {
         .setMapName(terrain.row().name())
         .setLine(key.line())
         .build();
+  }
+
+  @Override
+  public String toString() {
+    String copy = key.isInstance() ? "instance " + key.instance() : "line " + key.line();
+    return "scene " + terrain.row().name() + ", " + copy;
   }
 
   @Override

@@ -68,6 +68,11 @@ public final class Unit extends Actor {
     tether.push(message);
   }
 
+  @Override
+  public String toString() {
+    return "character " + unitId;
+  }
+
   Avatar avatar() {
     if (avatar == null) {
       throw new Refusal(ErrorCode.NOT_DELIVERED, "the character is not here");

@@ -9,6 +9,7 @@ import dev.shardway.internal.proto.G2M_Attach;
 import dev.shardway.internal.proto.G2M_Detach;
 import dev.shardway.internal.proto.G2M_Leave;
 import dev.shardway.internal.proto.M2M_Arrive;
+import dev.shardway.internal.proto.Unit_GetWhereabouts;
 import dev.shardway.internal.world.Entity;
 import dev.shardway.proto.Actor_TransferRequest;
 import dev.shardway.proto.C2M_Ack;
@@ -56,6 +57,7 @@ public record UnitRules(Handlers<Unit> handlers, List<Component<?>> components) 
                 (unit, _) ->
                     M2C_Clock.newBuilder().setClock(unit.scene.process.clock(unit.now())).build())
             .onRequest(C2M_Inspect.class, UnitRules::inspect)
+            .onRequest(Unit_GetWhereabouts.class, (unit, _) -> Inspection.whereabouts(unit))
             .onRequest(C2M_TestActorRequest.class, (_, _) -> ACTOR_RESPONSE)
             .onRequest(C2M_TestRequest.class, (_, _) -> TEST_RESPONSE)
             .onWaitingRequest(C2M_Count.class, UnitRules::count)

@@ -6,6 +6,8 @@ import dev.shardway.internal.entity.Components;
 import dev.shardway.proto.EntityInfo;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -31,6 +33,11 @@ public final class World {
     byId.put(id, entity);
     touch(entity);
     return entity;
+  }
+
+  /** A view, which holds a removed entity until the next tick. */
+  public Collection<Entity> entities() {
+    return Collections.unmodifiableCollection(byId.values());
   }
 
   /** The entity with that id, if it was in range of the other at the last tick. */

@@ -16,6 +16,7 @@ import dev.shardway.internal.proto.G2R_GetLoginKey;
 import dev.shardway.internal.proto.R2G_GetLoginKey;
 import dev.shardway.internal.records.AccountRecord;
 import dev.shardway.internal.records.CharacterRecord;
+import dev.shardway.internal.records.Maintenance;
 import dev.shardway.internal.records.Names;
 import dev.shardway.internal.records.ResumeTokens;
 import dev.shardway.internal.store.Write;
@@ -85,6 +86,7 @@ final class Logins {
     }
     checkForm(request.getAccount(), request.getPassword());
     limits.admit(client.address().getAddress());
+    checkOpenTo(request.getAccount());
     if (find(request.getAccount()).isPresent()
         || !create(request.getAccount(), request.getPassword(), client)) {
       throw new Refusal(ErrorCode.NAME_TAKEN, "an account has that name");
@@ -100,6 +102,7 @@ final class Logins {
     InetAddress from = client.address().getAddress();
     limits.admit(from);
     limits.allowGuess(from, name);
+    checkOpenTo(name);
     Optional<AccountRecord> account = find(name);
     if (account.isEmpty() && node.config().passwords().createAccountsAtLogin()) {
       if (create(name, password, client)) {
@@ -111,6 +114,8 @@ final class Logins {
     if (!inTurn(client, () -> guess(from, name, password, stored))) {
       throw new Refusal(ErrorCode.WRONG_PASSWORD, "wrong account or password");
     }
+    // After the password, since the reason is for the account's owner alone.
+    account.ifPresent(known -> known.refuseIfBanned(Instant.now()));
     return ticketFor(login);
   }
 
@@ -155,6 +160,11 @@ final class Logins {
                 .setResumedWith(token)
                 .build());
     return R2C_Resume.newBuilder().setAddress(key.getAddress()).setKey(key.getKey()).build();
+  }
+
+  private void checkOpenTo(String account) {
+    await(node.store().read(Maintenance.KEY))
+        .ifPresent(stored -> Maintenance.of(stored).admit(account));
   }
 
   private void checkClient(long level, long release) {

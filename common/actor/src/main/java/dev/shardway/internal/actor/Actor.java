@@ -34,11 +34,12 @@ public abstract class Actor {
   }
 
   /** For an actor with a well-known id. */
-  @SuppressWarnings("this-escape") // The mailbox only keeps the reference until start().
+  @SuppressWarnings("this-escape") // They only keep the reference until start().
   protected Actor(Strand strand, InstanceId id) {
     this.strand = strand;
     this.id = id;
     mailbox = new Mailbox(this, strand);
+    strand.join(this);
   }
 
   /** Takes a post, most often by {@link Handlers#dispatch}. What it throws answers a request. */
@@ -152,9 +153,23 @@ public abstract class Actor {
   /** Runs code that may wait, after the mail that is queued now, with the mailbox held. */
   public final void laterWaiting(Runnable code) {
     Consumer<Throwable> failed = error -> loop().incidents().count(ActorLoop.FAILED, this, error);
-    strand.onLoop(() -> mailbox.offer(() -> hold(code, failed)));
+    strand.onLoop(
+        () ->
+            mailbox.offer(
+                () -> {
+                  doing("errand");
+                  hold(code, failed);
+                }));
   }
 
+  /** Names the rest of the running code for the watchdog, such as a tick or one of its systems. */
+  public final void doing(String task) {
+    if (loop().eventLoop().inEventLoop()) {
+      loop().activity.rename(this, task);
+    }
+  }
+
+  /** For any thread. */
   @Override
   public String toString() {
     return getClass().getSimpleName() + " " + id;
@@ -165,6 +180,7 @@ public abstract class Actor {
       new Responder(this, post).acknowledge();
       return;
     }
+    loop().activity.begin(this, post.opcode);
     try {
       receive(post);
     } catch (InvalidProtocolBufferException e) {

@@ -35,6 +35,7 @@ public final class ActorLoop implements Executor {
 
   final Long2ObjectOpenHashMap<Actor> actors = new Long2ObjectOpenHashMap<>();
   final Int2ObjectOpenHashMap<Route> routes = new Int2ObjectOpenHashMap<>();
+  final Activity activity = new Activity();
   final Calls calls = new Calls(this);
   int timerCount;
 
@@ -46,6 +47,7 @@ public final class ActorLoop implements Executor {
   private final AtomicLong nextActor;
   private final List<Consumer<InstanceId>> interruptionListeners = new CopyOnWriteArrayList<>();
   private final Envelope forwarded = new Envelope();
+  private final WaitingMail waitingMail = new WaitingMail();
   private int lastRoute;
   private long lastPulse;
   private long stallEnded;
@@ -60,8 +62,7 @@ public final class ActorLoop implements Executor {
     links = new Links(id.value(), eventLoop, flusher, server, new Receiver());
     lastPulse = now();
     stallEnded = lastPulse - STALL_NANOS;
-    eventLoop.scheduleWithFixedDelay(
-        this::hasJustStalled, STALL_NANOS / 3, STALL_NANOS / 3, NANOSECONDS);
+    eventLoop.scheduleWithFixedDelay(this::lookAround, 0, STALL_NANOS / 3, NANOSECONDS);
   }
 
   public InstanceId id() {
@@ -74,6 +75,14 @@ public final class ActorLoop implements Executor {
 
   public Incidents incidents() {
     return incidents;
+  }
+
+  public Activity activity() {
+    return activity;
+  }
+
+  public WaitingMail waitingMail() {
+    return waitingMail;
   }
 
   public Flusher flusher() {
@@ -206,6 +215,12 @@ public final class ActorLoop implements Executor {
 
   void after(long nanos, Runnable task) {
     eventLoop.schedule(task, nanos, NANOSECONDS);
+  }
+
+  private void lookAround() {
+    hasJustStalled();
+    activity.runsOn(Thread.currentThread());
+    waitingMail.count(now());
   }
 
   private final class Receiver implements Links.Receiver {

@@ -14,9 +14,12 @@ final class Mailbox {
 
   private sealed interface Mail {}
 
-  private record Post(Envelope envelope) implements Mail {}
+  private record Post(Envelope envelope, long since) implements Mail {}
 
   private record Task(Runnable code) implements Mail {}
+
+  int posts;
+  boolean listed;
 
   private final Actor actor;
   private final Strand strand;
@@ -40,7 +43,9 @@ final class Mailbox {
         || post.opcode == Route.PROBE
         || actor.isVital(post.opcode)) {
       bytes += post.length;
-      add(new Post(post.copy()));
+      posts++;
+      strand.loop().waitingMail().list(this);
+      add(new Post(post.copy(), actor.now()));
     } else if (post.call == 0) {
       strand.loop().incidents().count(FULL, actor);
     } else {
@@ -75,10 +80,20 @@ final class Mailbox {
     }
     strand.loop().actors.remove(actor.id().value(), actor);
     while (!queue.isEmpty()) {
-      if (queue.remove() instanceof Post(Envelope post)) {
+      if (queue.remove() instanceof Post(Envelope post, long _)) {
+        posts--;
         strand.loop().bounce(post);
       }
     }
+  }
+
+  long longestWait(long now) {
+    for (Mail mail : queue) {
+      if (mail instanceof Post post) {
+        return now - post.since();
+      }
+    }
+    return 0;
   }
 
   private void add(Mail mail) {
@@ -93,7 +108,8 @@ final class Mailbox {
       return;
     }
     switch (queue.remove()) {
-      case Post(Envelope post) -> {
+      case Post(Envelope post, long _) -> {
+        posts--;
         bytes -= post.length;
         actor.open(post);
       }

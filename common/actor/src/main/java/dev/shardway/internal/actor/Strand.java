@@ -25,6 +25,7 @@ public final class Strand implements Executor {
 
   private volatile @Nullable Borrower borrower;
   private boolean running;
+  private @Nullable Actor first;
 
   public Strand(ActorLoop loop) {
     this.loop = loop;
@@ -85,6 +86,17 @@ public final class Strand implements Executor {
     }
   }
 
+  void join(Actor actor) {
+    if (first == null) {
+      first = actor;
+    }
+  }
+
+  /** The actor that the strand was made for, or null. */
+  @Nullable Actor first() {
+    return first;
+  }
+
   /** For code that has the turn and needs state that belongs to the loop. */
   void onLoop(Runnable effect) {
     if (loop.eventLoop().inEventLoop()) {
@@ -116,12 +128,15 @@ public final class Strand implements Executor {
   void finish() {
     running = true;
     while (borrower == null && !backlog.isEmpty()) {
+      loop.activity.begin(first, "callback");
       loop.guarded(backlog.remove());
     }
+    loop.activity.end();
     running = false;
   }
 
   private void giveBack() {
+    loop.activity.borrowing.remove(Thread.currentThread());
     loop.execute(this::takeBack);
   }
 
@@ -137,6 +152,8 @@ public final class Strand implements Executor {
   private final class Borrower implements Runnable {
     private final Semaphore turn = new Semaphore(0);
     private final Thread thread;
+    private final Activity.@Nullable Sighting origin;
+    private long turns;
 
     Borrower(Runnable body) {
       thread =
@@ -145,13 +162,20 @@ public final class Strand implements Executor {
               .unstarted(
                   () -> {
                     body.run();
+                    loop.activity.unfinished.remove(Thread.currentThread());
                     giveBack();
                   });
+      origin = loop.eventLoop().inEventLoop() ? loop.activity.current(thread) : null;
     }
 
     @Override
     public void run() {
       borrower = this;
+      if (origin != null) {
+        loop.activity.unfinished.put(thread, origin);
+        loop.activity.borrowing.put(
+            thread, new Activity.Sighting(origin.handler(), origin.actor(), thread, turns++));
+      }
       if (thread.getState() == Thread.State.NEW) {
         thread.start();
       } else {

@@ -60,6 +60,7 @@ public final class Timer {
       due += period * (1 + Math.max(0, actor.now() - due) / period);
       schedule();
     }
+    actor.doing("timer");
     code.run();
   }
 }

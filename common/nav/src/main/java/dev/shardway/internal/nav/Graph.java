@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Polygons, the portals between them, and the islands that they form. Immutable. */
 final class Graph {
@@ -28,6 +29,10 @@ final class Graph {
     Arrays.setAll(exits, polygon -> new Portal[counts[polygon]]);
     portals.forEach(portal -> exits[portal.from()][--counts[portal.from()]] = portal);
     islands = findIslands(exits);
+  }
+
+  Stream<Polygon> polygons() {
+    return Arrays.stream(polygons);
   }
 
   static void checkSize(int polygons) {

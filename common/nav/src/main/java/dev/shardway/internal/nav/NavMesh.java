@@ -2,6 +2,7 @@ package dev.shardway.internal.nav;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.shardway.game.Point;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -10,6 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The walkable ground of a map. Immutable, and shared between threads. */
@@ -54,6 +56,11 @@ public final class NavMesh {
 
   public Pathfinder newPathfinder() {
     return new Pathfinder(graph, locator, scatter);
+  }
+
+  /** The corners of each convex polygon, for drawing. */
+  public Stream<List<Point>> outlines() {
+    return graph.polygons().map(Polygon::corners);
   }
 
   Graph graph() {

@@ -35,6 +35,10 @@ final class Polygon {
     return corners[index == corners.length ? 0 : index];
   }
 
+  List<Point> corners() {
+    return List.of(corners);
+  }
+
   List<Triangle> relief() {
     return relief;
   }

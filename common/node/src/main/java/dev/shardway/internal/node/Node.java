@@ -18,6 +18,7 @@ import dev.shardway.internal.link.LinkServer;
 import dev.shardway.internal.link.LinkSettings;
 import dev.shardway.internal.monitor.Metrics;
 import dev.shardway.internal.monitor.Monitor;
+import dev.shardway.internal.monitor.Vitals;
 import dev.shardway.internal.net.Incidents;
 import dev.shardway.internal.net.Transport;
 import dev.shardway.internal.store.AsyncStore;
@@ -59,6 +60,7 @@ public final class Node implements AutoCloseable {
   private final Errands errands;
   private final Address inner;
   private final @Nullable Monitor monitor;
+  private final Vitals vitals;
   private volatile @Nullable Address client;
   private volatile @Nullable Channel clientListener;
   private volatile @Nullable Member self;
@@ -96,6 +98,8 @@ public final class Node implements AutoCloseable {
     closers.push(errands::close);
     group.scheduleAtFixedRate(incidents::report, REPORT_SECONDS, REPORT_SECONDS, SECONDS);
     monitor = process.monitor() == null ? null : openMonitor(process.monitor());
+    vitals = new Vitals(process.id(), loops, config.world().tick(), metrics());
+    closers.push(vitals::close);
   }
 
   private Monitor openMonitor(Address listen) {
@@ -171,6 +175,10 @@ public final class Node implements AutoCloseable {
     return monitor == null ? Metrics.NONE : monitor.metrics();
   }
 
+  public Vitals vitals() {
+    return vitals;
+  }
+
   public Optional<Address> monitorAddress() {
     return Optional.ofNullable(monitor).map(Monitor::address);
   }
@@ -228,6 +236,7 @@ public final class Node implements AutoCloseable {
             Member.State.READY,
             0);
     metrics().gauge("players", "Players at this process", players::getAsInt);
+    vitals.countPlayers(players);
     self = ready;
     membership().publish(ready);
     group.scheduleAtFixedRate(

@@ -1,10 +1,12 @@
 package dev.shardway.internal.records;
 
+import dev.shardway.game.Refusal;
 import dev.shardway.game.UnitId;
 import dev.shardway.internal.store.Document;
 import dev.shardway.internal.store.Key;
 import dev.shardway.internal.store.Write;
 import dev.shardway.proto.CharacterSummary;
+import dev.shardway.proto.ErrorCode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +22,7 @@ import org.bson.BsonValue;
 public record AccountRecord(Document document) {
   private static final String CHARACTERS = "characters";
   private static final String LAST_CHARACTER = "lastCharacter";
+  private static final String BAN = "ban";
   private static final String RESUME = "resume";
 
   public static Key key(String name) {
@@ -37,6 +40,37 @@ public record AccountRecord(Document document) {
 
   public long id() {
     return document.body().getNumber("id").longValue();
+  }
+
+  public String name() {
+    return document.body().getString("name").getValue();
+  }
+
+  public Optional<Ban> ban(Instant now) {
+    return Optional.ofNullable(document.body().getDocument(BAN, null))
+        .map(Ban::fromStored)
+        .filter(ban -> ban.holdsAt(now));
+  }
+
+  public void refuseIfBanned(Instant now) {
+    Optional<Ban> ban = ban(now);
+    if (ban.isPresent()) {
+      throw new Refusal(ErrorCode.BANNED, ban.get().text());
+    }
+  }
+
+  /** Takes the account from its session, and voids the resume token. */
+  public Write.Update kicked(Optional<Ban> ban) {
+    BsonDocument body = document.body().clone();
+    body.remove(RESUME);
+    ban.ifPresent(given -> body.append(BAN, given.toStored()));
+    return document.handTo(0, body);
+  }
+
+  public Write.Update unbanned() {
+    BsonDocument body = document.body().clone();
+    body.remove(BAN);
+    return document.save(body);
   }
 
   public String passwordHash() {

@@ -33,9 +33,10 @@ public record CharacterRecord(Document document) {
   }
 
   /** The character and its name, to be written together. */
-  public static List<Write> create(CharacterSummary character, long account, Place start) {
+  public static List<Write> create(CharacterSummary character, AccountRecord account, Place start) {
     BsonDocument body =
-        new BsonDocument("account", new BsonInt64(account))
+        new BsonDocument("account", new BsonInt64(account.id()))
+            .append("accountName", new BsonString(account.name()))
             .append("name", new BsonString(character.getName()))
             .append("class", new BsonInt32(character.getClassId()))
             .append(PLACE, start.toStored());
@@ -43,6 +44,15 @@ public record CharacterRecord(Document document) {
     return List.of(
         new Write.Insert(Document.create(key(new UnitId(character.getId())), body)),
         new Write.Insert(Document.create(nameKey(character.getName()), name)));
+  }
+
+  /** The character that a {@link #nameKey} document stands for. */
+  public static UnitId idIn(Document name) {
+    return new UnitId(name.body().getNumber("character").longValue());
+  }
+
+  public Key accountKey() {
+    return AccountRecord.key(document.body().getString("accountName").getValue());
   }
 
   public String name() {
