@@ -33,6 +33,7 @@
     <module>server-manager</module>
     <module>server-patch</module>
     <module>client</module>
+    <module>web</module>
     <module>launcher</module>
     <module>bench</module>
   </modules>
