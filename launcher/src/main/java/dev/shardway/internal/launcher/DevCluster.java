@@ -94,6 +94,7 @@ record DevCluster(ClusterConfig config, @Nullable Path file, PrintWriter out) {
         config.development(),
         config.data(),
         config.secret(),
+        config.linkTls(),
         new CoordinatorConfig(address, address.toString(), former.sessionTimeout(), former.grace()),
         config.store(),
         config.processes(),

@@ -7,7 +7,6 @@ import dev.shardway.internal.cluster.Member;
 import dev.shardway.internal.cluster.Membership;
 import dev.shardway.internal.config.Address;
 import dev.shardway.internal.config.ClusterConfig;
-import dev.shardway.internal.config.CoordinatorConfig;
 import dev.shardway.internal.config.Logging;
 import dev.shardway.internal.control.ControlLink;
 import dev.shardway.internal.control.Operator;
@@ -18,7 +17,6 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -59,12 +57,11 @@ final class OperatorOptions {
       throw StatusCommand.notRunning(config);
     }
     String connect = running == null ? config.coordinator().connect() : running.connect();
-    var zooKeeper = new CoordinatorConfig(null, connect, PATIENCE, Duration.ZERO);
+    var zooKeeper = config.coordinator().forVisitor(connect, PATIENCE);
     try (Coordination coordination = Coordination.connect(config.name(), zooKeeper)) {
-      Membership cluster = coordination.membership();
-      cluster.loaded().get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+      Membership cluster = coordination.awaitMembership(PATIENCE);
       Address own = given == null ? addressFacing(cluster.members()) : given;
-      try (ControlLink link = new ControlLink(config.secret(), cluster, own)) {
+      try (ControlLink link = new ControlLink(config, cluster, own)) {
         work.accept(new Operator(config, cluster, link, timeout, Shardway.console()));
       }
     } catch (TimeoutException e) {

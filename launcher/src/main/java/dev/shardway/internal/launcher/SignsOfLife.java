@@ -63,7 +63,7 @@ final class SignsOfLife {
     ((Logger) LoggerFactory.getLogger(Coordination.class.getPackageName())).setLevel(Level.OFF);
     String zooKeeper = "ZooKeeper at " + config.coordinator().connect();
     try {
-      List<Member> members = StatusCommand.members(config.name(), config.coordinator().connect());
+      List<Member> members = StatusCommand.members(config, config.coordinator().connect());
       return members.stream().findFirst().map(one -> one.id() + " is running, says " + zooKeeper);
     } catch (TimeoutException _) {
       // Play goes on without ZooKeeper, so its silence proves nothing.

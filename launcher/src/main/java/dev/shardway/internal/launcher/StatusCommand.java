@@ -6,7 +6,6 @@ import dev.shardway.internal.cluster.Coordination;
 import dev.shardway.internal.cluster.Member;
 import dev.shardway.internal.config.Address;
 import dev.shardway.internal.config.ClusterConfig;
-import dev.shardway.internal.config.CoordinatorConfig;
 import dev.shardway.internal.config.Logging;
 import dev.shardway.internal.manager.RunFolder;
 import java.io.IOException;
@@ -16,7 +15,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -46,7 +44,7 @@ final class StatusCommand implements Callable<Integer> {
       throw notRunning(config);
     }
     try {
-      List<Member> members = members(config.name(), connect);
+      List<Member> members = members(config, connect);
       StatusReport report = StatusReport.of(config.processes(), members);
       print(running == null ? report : report.supervised(run.owner(), run.supervised()));
       return 0;
@@ -81,12 +79,11 @@ final class StatusCommand implements Callable<Integer> {
     Shardway.console().println(json ? report.json() : report.table());
   }
 
-  static List<Member> members(String name, String connect)
+  static List<Member> members(ClusterConfig config, String connect)
       throws InterruptedException, ExecutionException, TimeoutException {
-    var config = new CoordinatorConfig(null, connect, PATIENCE, Duration.ZERO);
-    try (Coordination coordination = Coordination.connect(name, config)) {
-      coordination.membership().loaded().get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
-      return coordination.membership().members();
+    var zooKeeper = config.coordinator().forVisitor(connect, PATIENCE);
+    try (Coordination coordination = Coordination.connect(config.name(), zooKeeper)) {
+      return coordination.awaitMembership(PATIENCE).members();
     }
   }
 }

@@ -8,23 +8,34 @@ import dev.shardway.internal.config.Address;
 import dev.shardway.internal.config.ClusterConfigs;
 import dev.shardway.internal.connection.ClientPort;
 import dev.shardway.internal.connection.Offence;
+import dev.shardway.internal.control.ControlLink;
+import dev.shardway.internal.control.Operator;
+import dev.shardway.internal.link.LinkServer;
 import dev.shardway.internal.net.Incidents;
+import dev.shardway.internal.node.Node;
+import dev.shardway.internal.tls.TlsContexts;
 import dev.shardway.proto.C2G_LoginGate;
 import dev.shardway.proto.C2R_Login;
 import dev.shardway.proto.C2R_Ping;
 import dev.shardway.proto.G2C_LoginGate;
 import dev.shardway.proto.R2C_Login;
 import dev.shardway.proto.R2C_Ping;
+import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPairGenerator;
 import java.security.KeyStore;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterAll;
@@ -36,14 +47,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class TlsTest {
   private static final String TLS = "tls: {certificate: chain.pem, key: key.pem}";
+  private static final String LINKS =
+      "links: {tls: {certificate: chain.pem, key: key.pem, authority: %s}}\n";
 
   @TempDir static Path folder;
   private static InProcessCluster cluster;
+  private static KeyStore store;
+  private static KeyStore stranger;
   private static SSLContext trusting;
 
   @BeforeAll
   static void start() throws Exception {
-    KeyStore store = selfSigned();
+    store = selfSigned("test.p12");
+    stranger = selfSigned("stranger.p12");
+    write("stranger.pem", pem("CERTIFICATE", stranger.getCertificate("test").getEncoded()));
     byte[] certificate = store.getCertificate("test").getEncoded();
     byte[] key = store.getKey("test", "changeit".toCharArray()).getEncoded();
     write("chain.pem", pem("CERTIFICATE", certificate));
@@ -55,14 +72,15 @@ class TlsTest {
       var other = KeyPairGenerator.getInstance(kind).generateKeyPair().getPrivate();
       write(kind + ".pem", pem("PRIVATE KEY", other.getEncoded()));
     }
-    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-    trust.init(store);
-    trusting = SSLContext.getInstance("TLS");
-    trusting.init(null, trust.getTrustManagers(), null);
+    trusting = presenting(null);
 
     String town = "maps: [{name: town, navmesh: 'builtin:town'}]\n";
-    cluster = new InProcessCluster(folder, town + "clients: {" + TLS + "}");
-    cluster.start("realm-1", "gate-1", "map-1");
+    cluster =
+        new InProcessCluster(
+            folder, town + LINKS.formatted("chain.pem") + "clients: {" + TLS + "}");
+    // With two loops, a link moves from the one that accepted it to the one that it is for.
+    cluster.start("realm-1").processKeys("threads: 2").start("gate-1", "map-1");
+    cluster.processKeys("threads: 1");
   }
 
   @AfterAll
@@ -94,11 +112,51 @@ class TlsTest {
   @Test
   void aProxyHeaderComesBeforeTheHandshake() throws IOException {
     String tls = "tls: {certificate: both.pem, key: both.pem}";
-    cluster.settings("clients: {trusted-proxies: [127.0.0.1], " + tls + "}").start("realm-2");
+    cluster
+        .settings(
+            LINKS.formatted("chain.pem") + "clients: {trusted-proxies: [127.0.0.1], " + tls + "}")
+        .start("realm-2");
     Address realm = cluster.server("realm-2").clientAddress().orElseThrow();
     try (Wire wire = connect(realm, "PROXY TCP4 192.0.2.1 127.0.0.1 40000 10002\r\n")) {
       wire.call(C2R_Ping.getDefaultInstance(), R2C_Ping.class);
     }
+  }
+
+  @Test
+  void anInnerPortTalksOnlyToACertificateOfTheAuthority() throws Exception {
+    assertThat(firstByteFromTheMap(store)).isPositive();
+    for (KeyStore identity : Arrays.asList(stranger, null)) {
+      long refused = cluster.count(LinkServer.REFUSED);
+      assertThatThrownBy(() -> firstByteFromTheMap(identity)).isInstanceOf(IOException.class);
+      InProcessCluster.await(() -> cluster.count(LinkServer.REFUSED) > refused);
+    }
+  }
+
+  @Test
+  void anOperatorsCommandSpeaksTlsToo() {
+    cluster.settings(LINKS.formatted("chain.pem")).start("location-1");
+    Node node = cluster.node("location-1");
+    StringWriter out = new StringWriter();
+
+    try (var link =
+        new ControlLink(node.config(), node.membership(), new Address("127.0.0.1", 0))) {
+      new Operator(
+              node.config(), node.membership(), link, Duration.ofMinutes(1), new PrintWriter(out))
+          .drain("location-1", true);
+    }
+
+    assertThat(out.toString()).startsWith("location-1 is drained");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"stranger.pem, chain.pem must be issued by", "key.pem, key.pem holds no certificate"})
+  void aWrongAuthorityIsNamed(String authority, String problem) {
+    var config =
+        ClusterConfigs.parse("c.yaml", LINKS.formatted(authority), folder, folder, Map.of());
+
+    assertThatThrownBy(() -> TlsContexts.forLinks(config.linkTls()))
+        .hasMessageStartingWith("links.tls.")
+        .hasMessageContaining(problem);
   }
 
   @ParameterizedTest
@@ -141,8 +199,28 @@ class TlsTest {
         trusting.getSocketFactory().createSocket(plain, server.host(), server.port(), true));
   }
 
-  private static KeyStore selfSigned() throws Exception {
-    Path file = folder.resolve("test.p12");
+  private static int firstByteFromTheMap(KeyStore identity) throws Exception {
+    Node map = cluster.node("map-1");
+    Address inner = map.membership().find(map.incarnation()).orElseThrow().inner();
+    try (Socket socket =
+        presenting(identity).getSocketFactory().createSocket(inner.host(), inner.port())) {
+      return new DataInputStream(socket.getInputStream()).readByte();
+    }
+  }
+
+  private static SSLContext presenting(KeyStore identity) throws Exception {
+    KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
+    keys.init(identity, "changeit".toCharArray());
+    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+    trust.init(store);
+    SSLContext context = SSLContext.getInstance("TLS");
+    context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+    return context;
+  }
+
+  /** All bear one name, so that a client offers any of them when asked for that issuer. */
+  private static KeyStore selfSigned(String name) throws Exception {
+    Path file = folder.resolve(name);
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
     command.addAll(List.of("-genkeypair", "-alias", "test", "-dname", "CN=test", "-keyalg", "EC"));

@@ -9,14 +9,14 @@ import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.cluster.Member;
 import dev.shardway.internal.cluster.Membership;
 import dev.shardway.internal.config.Address;
-import dev.shardway.internal.config.Secret;
+import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.link.Directory;
 import dev.shardway.internal.link.InstanceIds;
 import dev.shardway.internal.link.LinkServer;
-import dev.shardway.internal.link.LinkSettings;
 import dev.shardway.internal.net.Incidents;
 import dev.shardway.internal.net.Transport;
 import dev.shardway.internal.node.Errands;
+import dev.shardway.internal.node.LinkServers;
 import dev.shardway.internal.proto.Process_Order;
 import dev.shardway.internal.proto.Process_Report;
 import io.netty.channel.EventLoopGroup;
@@ -37,7 +37,7 @@ public final class ControlLink implements AutoCloseable {
   private final Errands errands;
 
   /** Links run one way, so the processes connect to {@code replyTo} with their answers. */
-  public ControlLink(Secret secret, Membership cluster, Address replyTo) {
+  public ControlLink(ClusterConfig config, Membership cluster, Address replyTo) {
     Directory directory =
         incarnation ->
             cluster
@@ -45,7 +45,7 @@ public final class ControlLink implements AutoCloseable {
                 .map(Member::inner)
                 .map(inner -> InetSocketAddress.createUnresolved(inner.host(), inner.port()));
     Incidents incidents = new Incidents();
-    links = new LinkServer(secret.bytes(), directory, LinkSettings.DEFAULT, incidents);
+    links = LinkServers.of(config, directory, incidents);
     int incarnation =
         InstanceIds.MAX_INCARNATION - ThreadLocalRandom.current().nextInt(SPARE_INCARNATIONS);
     var loop = new ActorLoop(InstanceId.service(incarnation, 0), group.next(), links, incidents);

@@ -16,6 +16,7 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.ssl.NotSslRecordException;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,6 +32,7 @@ public final class LinkServer implements AutoCloseable {
   public static final String REFUSED = "refused an inner connection";
 
   final Handshake handshake;
+  final @Nullable Encryption encryption;
   final Directory directory;
   final LinkSettings settings;
   final Incidents incidents;
@@ -41,6 +43,16 @@ public final class LinkServer implements AutoCloseable {
 
   public LinkServer(
       byte[] secret, Directory directory, LinkSettings settings, Incidents incidents) {
+    this(secret, null, directory, settings, incidents);
+  }
+
+  public LinkServer(
+      byte[] secret,
+      @Nullable Encryption encryption,
+      Directory directory,
+      LinkSettings settings,
+      Incidents incidents) {
+    this.encryption = encryption;
     handshake = new Handshake(secret);
     this.directory = directory;
     this.settings = settings;
@@ -66,6 +78,9 @@ public final class LinkServer implements AutoCloseable {
   }
 
   private void challenge(Channel channel) {
+    if (encryption != null) {
+      Encryption.secure(channel, encryption.accepting());
+    }
     Doorman doorman = new Doorman(channel);
     channel.pipeline().addLast(doorman.framer, doorman);
   }
@@ -128,7 +143,9 @@ public final class LinkServer implements AutoCloseable {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-      refuse(String.valueOf(cause.getMessage()));
+      // Netty's message would quote the stranger's bytes.
+      boolean inTheClear = cause.getCause() instanceof NotSslRecordException;
+      refuse(inTheClear ? "it does not speak TLS" : String.valueOf(cause.getMessage()));
     }
 
     private void refuse(String why) {

@@ -115,13 +115,16 @@ final class Outbound implements Flusher.Target {
     phase = Phase.AWAITING_CHALLENGE;
     connectedAt = links.now();
     ChannelFuture attempt =
-        Transport.connect(
-            links.loop,
-            address,
-            server.settings.patience(),
-            opened -> opened.pipeline().addLast(Handshake.framer(), new Conversation()));
+        Transport.connect(links.loop, address, server.settings.patience(), this::converse);
     channel = attempt.channel();
     attempt.addListener(_ -> attempted(attempt));
+  }
+
+  private void converse(Channel opened) {
+    if (server.encryption != null) {
+      Encryption.secure(opened, server.encryption.connecting());
+    }
+    opened.pipeline().addLast(Handshake.framer(), new Conversation());
   }
 
   private void attempted(ChannelFuture attempt) {
@@ -203,7 +206,8 @@ final class Outbound implements Flusher.Target {
       if (!resuming && phase != Phase.ENDED) {
         server.incidents.count(
             "an inner connection ended in its handshake",
-            context.channel().remoteAddress() + "; do both processes have the same secret?");
+            context.channel().remoteAddress()
+                + "; do both processes have the same secret and links.tls?");
       }
     }
 

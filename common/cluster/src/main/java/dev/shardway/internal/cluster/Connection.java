@@ -1,5 +1,6 @@
 package dev.shardway.internal.cluster;
 
+import static org.apache.zookeeper.ZooDefs.Ids.CREATOR_ALL_ACL;
 import static org.apache.zookeeper.ZooDefs.Ids.OPEN_ACL_UNSAFE;
 
 import java.time.Duration;
@@ -16,6 +17,7 @@ import org.apache.zookeeper.KeeperException.NodeExistsException;
 import org.apache.zookeeper.Op;
 import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +30,12 @@ final class Connection {
 
   private final ZooKeeper zooKeeper;
   private final String root;
+  private final List<ACL> acl;
   private final long graceEnds;
   private volatile boolean broken;
 
-  Connection(ZooKeeper zooKeeper, String root, Duration grace) {
+  Connection(ZooKeeper zooKeeper, String root, Duration grace, boolean loggedIn) {
+    acl = loggedIn ? CREATOR_ALL_ACL : OPEN_ACL_UNSAFE;
     this.zooKeeper = zooKeeper;
     this.root = root + "/";
     this.graceEnds = System.nanoTime() + grace.toNanos();
@@ -48,17 +52,26 @@ final class Connection {
 
   /** Comes before any other operation. */
   void open() throws KeeperException, InterruptedException {
-    ZKPaths.mkdirs(zooKeeper, root + SESSIONS);
+    makeFolder(root.substring(0, root.length() - 1));
+    makeFolder(root + SESSIONS);
     String marker = marker(zooKeeper.getSessionId());
     catchUp();
     if (zooKeeper.exists(marker, false) == null) {
-      zooKeeper.create(marker, new byte[0], OPEN_ACL_UNSAFE, CreateMode.EPHEMERAL);
+      zooKeeper.create(marker, new byte[0], acl, CreateMode.EPHEMERAL);
+    }
+  }
+
+  /** Also closes a folder from before the cluster had a user. What clusters share stays open. */
+  private void makeFolder(String path) throws KeeperException, InterruptedException {
+    ZKPaths.mkdirs(zooKeeper, path);
+    if (acl != OPEN_ACL_UNSAFE) {
+      zooKeeper.setACL(path, acl, -1);
     }
   }
 
   /** Watches everything in a folder, and returns the names in it. */
   List<String> watch(String folder, Watcher watcher) throws KeeperException, InterruptedException {
-    ZKPaths.mkdirs(zooKeeper, root + folder);
+    makeFolder(root + folder);
     zooKeeper.addWatch(root + folder, watcher, AddWatchMode.PERSISTENT_RECURSIVE);
     return zooKeeper.getChildren(root + folder, false);
   }
@@ -92,7 +105,7 @@ final class Connection {
    */
   boolean hold(String path, byte[] data, Predicate<byte[]> isOurs)
       throws KeeperException, InterruptedException {
-    Op create = Op.create(root + path, data, OPEN_ACL_UNSAFE, CreateMode.EPHEMERAL);
+    Op create = Op.create(root + path, data, acl, CreateMode.EPHEMERAL);
     Stat stat = new Stat();
     byte[] found = read(path, stat);
     try {

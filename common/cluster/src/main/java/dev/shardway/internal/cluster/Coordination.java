@@ -1,6 +1,11 @@
 package dev.shardway.internal.cluster;
 
 import dev.shardway.internal.config.CoordinatorConfig;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.apache.zookeeper.KeeperException;
 
 /** One process's tie to the cluster's ZooKeeper. */
@@ -23,6 +28,15 @@ public final class Coordination implements AutoCloseable {
   }
 
   public Membership membership() {
+    return membership;
+  }
+
+  /** For commands. Blocks until the members are known, and throws at once if access is refused. */
+  public Membership awaitMembership(Duration patience)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    CompletableFuture<Void> loaded = membership.loaded();
+    session.firstRefusal().thenAccept(loaded::completeExceptionally);
+    loaded.get(patience.toNanos(), TimeUnit.NANOSECONDS);
     return membership;
   }
 

@@ -2,13 +2,18 @@ package dev.shardway.internal.cluster;
 
 import dev.shardway.internal.config.CoordinatorConfig;
 import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.framework.api.CuratorEvent;
 import org.apache.curator.framework.state.ConnectionState;
 import org.apache.curator.retry.RetryNTimes;
 import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.Watcher.Event.KeeperState;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.client.ZKClientConfig;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +29,9 @@ final class Session {
   private static final long ROUND_MILLIS = 100;
   private static final Duration WARN_AFTER = Duration.ofSeconds(2);
   private static final Duration CLOSE_WAIT = Duration.ofSeconds(5);
+  private static final String REFUSAL = "refuses access; check coordinator.user and its password";
+  private static final Set<Code> REFUSALS =
+      Set.of(Code.AUTHFAILED, Code.NOAUTH, Code.SESSIONCLOSEDREQUIRESASLAUTH, Code.INVALIDACL);
 
   /** What the thread does. */
   interface Work {
@@ -40,9 +48,11 @@ final class Session {
   private final Semaphore wakeUps = new Semaphore(0);
   private final long started = System.nanoTime();
   private final Thread thread;
+  private final CompletableFuture<RuntimeException> firstRefusal = new CompletableFuture<>();
   private volatile @Nullable Connection connection;
   private volatile boolean closed;
   private volatile boolean connectedOnce;
+  private volatile boolean refused;
 
   // The thread's own.
   private @Nullable Connection reconciled;
@@ -92,6 +102,7 @@ final class Session {
   private void run(Work work) {
     try (CuratorFramework curator = newCurator()) {
       curator.getConnectionStateListenable().addListener(this::stateChanged);
+      curator.getCuratorListenable().addListener((_, event) -> heard(event));
       curator.start();
       while (!closed) {
         round(work);
@@ -107,6 +118,9 @@ final class Session {
     ZKClientConfig client = new ZKClientConfig();
     // Left on, it makes a reverse DNS look-up before each attempt to connect.
     client.setProperty(ZKClientConfig.ENABLE_CLIENT_SASL_KEY, "false");
+    if (config.login() != null) {
+      SaslLogins.apply(config.login(), client);
+    }
     int timeout = (int) config.sessionTimeout().toMillis();
     return CuratorFrameworkFactory.builder()
         .connectString(config.connect())
@@ -127,10 +141,33 @@ final class Session {
     if (state.isConnected()) {
       // Whoever waited longer than a session lasts has met an outage, in which others lost theirs.
       boolean outage = connectedOnce || since(started).compareTo(config.sessionTimeout()) > 0;
-      connection = new Connection(handle(curator), root, outage ? config.grace() : Duration.ZERO);
+      connection =
+          new Connection(
+              handle(curator),
+              root,
+              outage ? config.grace() : Duration.ZERO,
+              config.login() != null);
       connectedOnce = true;
     }
     wake();
+  }
+
+  private void heard(CuratorEvent event) {
+    if (event.getWatchedEvent() != null
+        && event.getWatchedEvent().getState() == KeeperState.AuthFailed) {
+      refuse();
+    }
+  }
+
+  private void refuse() {
+    refused = true;
+    firstRefusal.complete(
+        new IllegalStateException("ZooKeeper at " + config.connect() + " " + REFUSAL));
+  }
+
+  /** Completes when ZooKeeper turns this process away, which it keeps trying nonetheless. */
+  CompletableFuture<RuntimeException> firstRefusal() {
+    return firstRefusal.copy();
   }
 
   private static ZooKeeper handle(CuratorFramework curator) {
@@ -152,6 +189,7 @@ final class Session {
         }
         work.reconcile(current, fresh);
         reconciled = current;
+        refused = false;
         lastSuccess = System.nanoTime();
         if (warned) {
           warned = false;
@@ -161,13 +199,16 @@ final class Session {
       } catch (KeeperException | RuntimeException e) {
         LOG.debug("A round with ZooKeeper failed", e);
         problem = "fails with " + e;
+        if (e instanceof KeeperException failure && REFUSALS.contains(failure.code())) {
+          refuse();
+        }
         reconciled = null;
       }
     }
     work.whileAway();
     if (!warned && since(lastSuccess).compareTo(WARN_AFTER) > 0) {
       warned = true;
-      LOG.warn("ZooKeeper at {} {}; still trying", config.connect(), problem);
+      LOG.warn("ZooKeeper at {} {}; still trying", config.connect(), refused ? REFUSAL : problem);
     }
   }
 

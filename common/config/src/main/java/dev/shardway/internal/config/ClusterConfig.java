@@ -17,6 +17,7 @@ public record ClusterConfig(
     boolean development,
     Path data,
     Secret secret,
+    @Nullable LinkTls linkTls,
     CoordinatorConfig coordinator,
     StoreConfig store,
     List<ProcessConfig> processes,

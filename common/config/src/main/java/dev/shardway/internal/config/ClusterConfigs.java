@@ -23,9 +23,6 @@ public final class ClusterConfigs {
   private static final List<String> LEVELS =
       List.of("trace", "debug", "info", "warn", "error", "off");
 
-  private static final Pattern UNEXPANDED =
-      Pattern.compile("\\$[{(]\\w++[})]|^\\$\\{|^\\$[A-Z_][A-Z0-9_]*+$");
-
   /** Stricter than the driver, which takes a password's start for a host if it holds / or ?. */
   private static final Pattern MONGO_URI =
       Pattern.compile(
@@ -53,6 +50,7 @@ public final class ClusterConfigs {
                 "name",
                 "development",
                 "secret",
+                "links",
                 "coordinator",
                 "store",
                 "processes",
@@ -71,7 +69,8 @@ public final class ClusterConfigs {
         development,
         folder,
         secret(root.get("secret"), env, topology, folder, development),
-        topology.coordinator(root.get("coordinator")),
+        linkTls(root.get("links").withKeys("tls").get("tls"), baseFolder),
+        topology.coordinator(root.get("coordinator"), env),
         store(root.get("store").withKeys("uri").get("uri"), env, topology, baseFolder, folder),
         topology.processes(),
         tables(root, baseFolder),
@@ -83,23 +82,6 @@ public final class ClusterConfigs {
         accounts(root.get("accounts"), development),
         admission(root.get("clients"), root.get("accounts")),
         logging(root.get("logging")));
-  }
-
-  /** A value that an environment variable overrides, and whom to blame for a mistake in it. */
-  private record Overridable(String text, Function<String, ConfigException> blame) {
-    static Overridable of(Setting setting, String variable, Map<String, String> env) {
-      String text = env.getOrDefault(variable, "").strip();
-      Overridable value =
-          text.isEmpty()
-              ? new Overridable(setting.or("", Setting::text), setting::mistake)
-              : new Overridable(text, problem -> new ConfigException(variable + ": " + problem));
-      if (UNEXPANDED.matcher(value.text()).find()) {
-        throw value
-            .blame()
-            .apply("variables are not expanded; set " + variable + " to the whole value");
-      }
-      return value;
-    }
   }
 
   private static Secret secret(
@@ -275,12 +257,25 @@ public final class ClusterConfigs {
 
   private static ClientTransport clientTransport(Setting clients, Path baseFolder) {
     Setting tls = clients.get("tls").withKeys("certificate", "key");
-    Function<Setting, Path> file = value -> value.file(baseFolder, fileName(value));
     return new ClientTransport(
         clients.get("trusted-proxies").items().stream().map(Setting::subnet).toList(),
-        tls.node() == null
-            ? null
-            : new TlsFiles(file.apply(tls.get("certificate")), file.apply(tls.get("key"))));
+        tls.node() == null ? null : tlsFiles(tls, baseFolder));
+  }
+
+  private static @Nullable LinkTls linkTls(Setting tls, Path baseFolder) {
+    tls.withKeys("certificate", "key", "authority");
+    return tls.node() == null
+        ? null
+        : new LinkTls(tlsFiles(tls, baseFolder), pemFile(tls.get("authority"), baseFolder));
+  }
+
+  private static TlsFiles tlsFiles(Setting tls, Path baseFolder) {
+    return new TlsFiles(
+        pemFile(tls.get("certificate"), baseFolder), pemFile(tls.get("key"), baseFolder));
+  }
+
+  private static Path pemFile(Setting setting, Path baseFolder) {
+    return setting.file(baseFolder, fileName(setting));
   }
 
   /** A key that was pasted in place of its path must not be repeated in an error. */

@@ -16,12 +16,22 @@ public final class ConfigReport {
     lines.add("name: " + config.name());
     lines.add("development: " + config.development());
     lines.add("secret: " + config.secret());
+    LinkTls links = config.linkTls();
+    if (links != null) {
+      lines.add("links.tls.certificate: " + links.own().certificate());
+      lines.add("links.tls.key: " + links.own().key());
+      lines.add("links.tls.authority: " + links.authority());
+    }
     CoordinatorConfig coordinator = config.coordinator();
     if (coordinator.embedded() == null) {
       lines.add("coordinator.connect: " + coordinator.connect());
     } else {
       lines.add("coordinator.listen: " + coordinator.embedded());
       lines.add("coordinator.advertise: " + coordinator.connect());
+    }
+    if (coordinator.login() != null) {
+      lines.add("coordinator.user: " + coordinator.login().user());
+      lines.add("coordinator.password: " + coordinator.login().password());
     }
     lines.add("coordinator.session-timeout: " + time(coordinator.sessionTimeout()));
     lines.add("coordinator.grace: " + time(coordinator.grace()));

@@ -11,4 +11,21 @@ import org.jspecify.annotations.Nullable;
  * @param grace nobody takes anything over for this long after an outage of ZooKeeper
  */
 public record CoordinatorConfig(
-    @Nullable Address embedded, String connect, Duration sessionTimeout, Duration grace) {}
+    @Nullable Address embedded,
+    String connect,
+    Duration sessionTimeout,
+    Duration grace,
+    @Nullable Login login) {
+  /** A user of an outside ensemble. */
+  public record Login(String user, Secret password) {}
+
+  public CoordinatorConfig(
+      @Nullable Address embedded, String connect, Duration sessionTimeout, Duration grace) {
+    this(embedded, connect, sessionTimeout, grace, null);
+  }
+
+  /** For a command that only looks at the cluster, whose ZooKeeper it has found at this address. */
+  public CoordinatorConfig forVisitor(String address, Duration patience) {
+    return new CoordinatorConfig(null, address, patience, Duration.ZERO, login);
+  }
+}

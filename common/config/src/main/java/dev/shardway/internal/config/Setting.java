@@ -58,7 +58,9 @@ record Setting(String source, String path, int line, @Nullable Node node) {
   }
 
   private static String shown(String text) {
-    String start = text.length() > 60 ? text.substring(0, 60) + "..." : text;
+    // A value under the wrong key may be an address with a password.
+    String safe = text.replaceFirst("(?s)^(\\w[\\w+]*://)?.*@", "$1(hidden)@");
+    String start = safe.length() > 60 ? safe.substring(0, 60) + "..." : safe;
     return INVISIBLE
         .matcher(start)
         .replaceAll(found -> "<U+%04X>".formatted(found.group().codePointAt(0)));

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the processes and the coordinator, and checks that their addresses fit together. */
 final class Topology {
   private static final String LOOPBACK = "127.0.0.1";
+  private static final String PASSWORD_VARIABLE = "SHARDWAY_COORDINATOR_PASSWORD";
   private static final Endpoint ANY_PORT = Endpoint.of(new Address(LOOPBACK, 0));
   private static final Endpoint REALM_PORT = Endpoint.of(new Address(LOOPBACK, 10002));
   private static final List<String> ROLES = Stream.of(Role.values()).map(Role::label).toList();
@@ -201,8 +202,9 @@ final class Topology {
     return host.equals("localhost") ? LOOPBACK : host;
   }
 
-  CoordinatorConfig coordinator(Setting section) {
-    section.withKeys("listen", "advertise", "connect", "session-timeout", "grace");
+  CoordinatorConfig coordinator(Setting section, Map<String, String> env) {
+    section.withKeys(
+        "listen", "advertise", "connect", "user", "password", "session-timeout", "grace");
     Duration timeout =
         section
             .get("session-timeout")
@@ -217,7 +219,14 @@ final class Topology {
             "names an outside ZooKeeper, so leave out \"listen\" and \"advertise\", which are for"
                 + " the embedded one");
       }
-      return new CoordinatorConfig(null, ensemble(connect), timeout, grace);
+      return new CoordinatorConfig(null, ensemble(connect), timeout, grace, login(section, env));
+    }
+    for (String key : List.of("user", "password")) {
+      if (section.get(key).node() != null) {
+        throw section
+            .get(key)
+            .mistake("the embedded ZooKeeper has no users; name an outside one in \"connect\"");
+      }
     }
     Address embedded = listen.or(new Address(LOOPBACK, 2181), Setting::address);
     if (embedded.port() == 0) {
@@ -232,6 +241,24 @@ final class Topology {
               + " reach");
     }
     return new CoordinatorConfig(embedded, advertised.toString(), timeout, grace);
+  }
+
+  private static CoordinatorConfig.@Nullable Login login(Setting section, Map<String, String> env) {
+    Setting user = section.get("user");
+    Overridable password = Overridable.of(section.get("password"), PASSWORD_VARIABLE, env);
+    if (user.node() == null) {
+      if (!password.text().isEmpty()) {
+        throw password.blame().apply("a password needs coordinator.user");
+      }
+      return null;
+    }
+    if (user.text().contains(":")) {
+      throw user.mistake("expected the name alone; its password goes in \"password\"");
+    }
+    if (password.text().isEmpty()) {
+      throw user.mistake("expected its password in \"password\" or in " + PASSWORD_VARIABLE);
+    }
+    return new CoordinatorConfig.Login(user.name(), Secret.of(password.text()));
   }
 
   private static String ensemble(Setting connect) {

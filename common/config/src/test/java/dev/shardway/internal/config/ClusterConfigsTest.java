@@ -204,6 +204,18 @@ class ClusterConfigsTest {
   }
 
   @Test
+  void aZooKeeperPasswordComesFromTheEnvironmentAndIsNotShown() {
+    String yaml = "coordinator: {connect: 'zk:2181', user: game, password: other}";
+    var env = Map.of("SHARDWAY_COORDINATOR_PASSWORD", "hunter2");
+    ClusterConfig config = ClusterConfigs.parse("c.yaml", yaml, folder, folder, env);
+
+    assertThat(config.coordinator().login().password().bytes()).asString().isEqualTo("hunter2");
+    assertThat(config + " " + ConfigReport.settings(config))
+        .contains("coordinator.user: game")
+        .doesNotContain("hunter2");
+  }
+
+  @Test
   void racingReadersAgreeOnOnePrivateSecret() throws IOException {
     Set<String> secrets =
         IntStream.range(0, 16)
@@ -228,6 +240,16 @@ class ClusterConfigsTest {
           name: live | zzzzzz: 1 | 1: zzzzzz: unknown key; expected one of name, development
           name: live | clients: {tls: {certificate: a}} | 1: clients.tls.key: expected a PEM file
           name: live | clients: {tls: {certificate: a, key: -----hunter2}} | 1: clients.tls.key: expected a PEM file
+          name: live | links: {tls: {certificate: a, key: b}} | 1: links.tls.authority: expected a PEM file
+          name: live | name: mongodb://user:hunter2@db | 1: name: expected a name
+          name: live | clients: {patch-url: "https://u:hunter2@cdn"} | 1: clients.patch-url: expected an http
+          zk1:2181 | user:hunter2@zk1:2181 | 3: coordinator.connect: expected ZooKeeper servers
+          grace: 1m | password: hunter2 | 3: coordinator.password: a password needs coordinator.user
+          grace: 1m | user: game | 3: coordinator.user: expected its password
+          grace: 1m | user: "game:hunter2" | 3: coordinator.user: expected the name alone
+          connect: "zk1:2181, zk2:2181/game/" | password: hunter2 | 3: coordinator.password: the embedded ZooKeeper has no users
+          advertise: play.example.com | advertise: "[::]" | 11: processes[0].client.advertise: nobody can connect to ::
+          ', advertise: play.example.com' | '' | 11: processes[0].client.advertise: nobody can connect to 0.0.0.0
           name: live | secret: hunter2 | 2: secret: duplicate key; it is also on line 1
           tick: 20ms | tick: 20 | 17: world.tick: expected a time with its unit
           threads: 4 | monitor: 0.0.0.0:7000 | 12: processes[0].monitor: duplicate listen address

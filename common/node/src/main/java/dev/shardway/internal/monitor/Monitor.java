@@ -36,7 +36,7 @@ public final class Monitor implements AutoCloseable {
     loops.forEach(loop -> pulses.add(new Pulse(loop)));
     metrics = new PrometheusMetrics(process, incidents);
     metrics.gauge("ready", "1 while /ready answers 200", () -> obstacle().isEmpty() ? 1 : 0);
-    traffic = new Traffic(metrics);
+    traffic = new Traffic(loops, metrics);
     thread = Transport.newGroup(process.id() + "-monitor", 1);
     try {
       Channel listener =
@@ -58,7 +58,7 @@ public final class Monitor implements AutoCloseable {
 
   /** Counts a new client connection and its bytes. */
   public void watch(Channel client) {
-    client.pipeline().addFirst(traffic);
+    traffic.watch(client);
   }
 
   @Override

@@ -1,40 +1,67 @@
 package dev.shardway.internal.monitor;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
-import java.util.concurrent.atomic.LongAdder;
+import io.netty.channel.EventLoopGroup;
+import io.netty.util.concurrent.EventExecutor;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 
-/** Counts client connections, and their bytes once for each read from or write to a socket. */
-@ChannelHandler.Sharable
-final class Traffic extends ChannelDuplexHandler {
-  private final LongAdder open = new LongAdder();
-  private final LongAdder received = new LongAdder();
-  private final LongAdder sent = new LongAdder();
+/** Counts client connections and their bytes. Each loop has counters that only it writes. */
+final class Traffic {
+  private final Map<EventExecutor, OfLoop> loops = new HashMap<>();
 
-  Traffic(Metrics metrics) {
-    metrics.gauge("client.connections", "Open client connections", open::doubleValue);
-    metrics.counter("client.received.bytes", "Bytes from clients", received::sum);
-    metrics.counter("client.sent.bytes", "Bytes for clients", sent::sum);
+  Traffic(EventLoopGroup group, Metrics metrics) {
+    group.forEach(loop -> loops.put(loop, new OfLoop()));
+    metrics.gauge(
+        "client.connections", "Open client connections", () -> (double) sum(loop -> loop.open));
+    metrics.counter(
+        "client.received.bytes", "Bytes from clients", () -> sum(loop -> loop.received));
+    metrics.counter("client.sent.bytes", "Bytes for clients", () -> sum(loop -> loop.sent));
   }
 
-  @Override
-  public void handlerAdded(ChannelHandlerContext context) {
-    open.increment();
-    context.channel().closeFuture().addListener(_ -> open.decrement());
+  void watch(Channel client) {
+    client.pipeline().addFirst(Objects.requireNonNull(loops.get(client.eventLoop())));
   }
 
-  @Override
-  public void channelRead(ChannelHandlerContext context, Object message) {
-    received.add(((ByteBuf) message).readableBytes());
-    context.fireChannelRead(message);
+  private long sum(Function<OfLoop, AtomicLong> counter) {
+    return loops.values().stream().map(counter).mapToLong(AtomicLong::getOpaque).sum();
   }
 
-  @Override
-  public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
-    sent.add(((ByteBuf) message).readableBytes());
-    context.write(message, promise);
+  @ChannelHandler.Sharable
+  private static final class OfLoop extends ChannelDuplexHandler {
+    final AtomicLong open = new AtomicLong();
+    final AtomicLong received = new AtomicLong();
+    final AtomicLong sent = new AtomicLong();
+
+    @Override
+    public void handlerAdded(ChannelHandlerContext context) {
+      add(open, 1);
+      context.channel().closeFuture().addListener(_ -> add(open, -1));
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+      add(received, ((ByteBuf) message).readableBytes());
+      context.fireChannelRead(message);
+    }
+
+    @Override
+    public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
+      add(sent, ((ByteBuf) message).readableBytes());
+      context.write(message, promise);
+    }
+
+    /** With one writer, this needs no locked instruction. */
+    private static void add(AtomicLong counter, int amount) {
+      counter.setOpaque(counter.getPlain() + amount);
+    }
   }
 }

@@ -15,7 +15,6 @@ import dev.shardway.internal.config.Endpoint;
 import dev.shardway.internal.config.ProcessConfig;
 import dev.shardway.internal.connection.ClientPort;
 import dev.shardway.internal.link.LinkServer;
-import dev.shardway.internal.link.LinkSettings;
 import dev.shardway.internal.monitor.Metrics;
 import dev.shardway.internal.monitor.Monitor;
 import dev.shardway.internal.monitor.Vitals;
@@ -69,7 +68,8 @@ public final class Node implements AutoCloseable {
     this.config = config;
     this.process = process;
     this.closers = closers;
-    byte[] secret = config.secret().bytes();
+    // Without its secret a process must not even touch the store.
+    config.secret().bytes();
     Store database = Stores.open(config.store().uri());
     closers.push(database::close);
     incarnation = Math.toIntExact(database.next("incarnations"));
@@ -81,11 +81,7 @@ public final class Node implements AutoCloseable {
     closers.push(() -> group.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly());
 
     LinkServer links =
-        new LinkServer(
-            secret,
-            new MemberDirectory(coordination.membership()),
-            LinkSettings.DEFAULT,
-            incidents);
+        LinkServers.of(config, new MemberDirectory(coordination.membership()), incidents);
     closers.push(links::close);
     for (var executor : group) {
       InstanceId id = InstanceId.service(incarnation, loops.size());

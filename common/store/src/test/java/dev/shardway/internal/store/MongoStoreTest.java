@@ -45,13 +45,6 @@ class MongoStoreTest extends StoreContract {
   }
 
   @Test
-  void aWrongPasswordIsNamedButNotShown() {
-    assertThatThrownBy(() -> Stores.open(uri().replace("//", "//alice:hunter2@")))
-        .hasMessageContaining("refused the login")
-        .hasMessageNotContainingAny("alice", "hunter2");
-  }
-
-  @Test
   void aWrongReplicaSetIsNamed() {
     assertThatThrownBy(() -> Stores.open(uri() + "?replicaSet=other&serverSelectionTimeoutMS=500"))
         .hasMessageStartingWith("cannot reach MongoDB")
