@@ -13,6 +13,7 @@
 
   <properties>
     <archive.skip>false</archive.skip>
+    <excludedGroups>faults</excludedGroups>
   </properties>
 
   <dependencies>
@@ -155,4 +156,26 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Every fault test, at the default timeouts. -->
+    <profile>
+      <id>faults</id>
+      <properties><excludedGroups/></properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <!-- The recovery times are judged, so nothing runs beside them. -->
+              <forkCount>1</forkCount>
+              <systemPropertyVariables>
+                <shardway.faults>true</shardway.faults>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
       WarmUpCommand.class,
       BotsCommand.class,
       BenchCommand.class,
+      SoakCommand.class,
       ConfigCommand.class,
       DbCommand.class,
       NavCommand.class,

@@ -52,6 +52,7 @@ final class LocalCluster implements BeforeAllCallback, AfterEachCallback, AfterA
   private List<String> ids = List.of("realm-1", "gate-1", "gate-2", "map-1", "map-2", "location-1");
   private String settings = "";
   private String coordinatorSettings = "";
+  private String wholeFile;
   private Launch main;
   private boolean shared;
 
@@ -70,6 +71,12 @@ final class LocalCluster implements BeforeAllCallback, AfterEachCallback, AfterA
   /** More keys of the coordinator's section, such as {@code "session-timeout: 3s, grace: 1s"}. */
   LocalCluster coordinatorSettings(String keys) {
     coordinatorSettings = ", " + keys;
+    return this;
+  }
+
+  /** Uses this cluster file as it is, in place of all the above. */
+  LocalCluster file(String yaml) {
+    wholeFile = yaml;
     return this;
   }
 
@@ -164,6 +171,14 @@ final class LocalCluster implements BeforeAllCallback, AfterEachCallback, AfterA
     return folder.resolve("data");
   }
 
+  /** Makes the data folder, with the baked maps in it. */
+  Path prepareData() throws IOException {
+    if (Files.notExists(data())) {
+      Files.createSymbolicLink(Files.createDirectory(data()).resolve("cache"), BAKED_MAPS);
+    }
+    return data();
+  }
+
   /** The text of a process's log. Under {@link #dev} there is only that of "dev". */
   String log(String id) {
     return Launch.read(data().resolve("logs").resolve(id + ".log"));
@@ -232,11 +247,10 @@ final class LocalCluster implements BeforeAllCallback, AfterEachCallback, AfterA
       yaml.append("}\n");
     }
     try {
-      if (Files.notExists(data())) {
-        Files.createSymbolicLink(Files.createDirectory(data()).resolve("cache"), BAKED_MAPS);
-      }
+      prepareData();
       // A process that is starting must not find the file half written.
-      Path draft = Files.writeString(folder.resolve("draft.yaml"), yaml);
+      Path draft =
+          Files.writeString(folder.resolve("draft.yaml"), wholeFile == null ? yaml : wholeFile);
       Files.move(draft, config(), StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

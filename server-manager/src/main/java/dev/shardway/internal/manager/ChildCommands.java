@@ -33,13 +33,23 @@ public record ChildCommands(Class<?> mainClass, Path config, Path data) {
     return command(process.role().label(), process.id(), process.jvmOptions());
   }
 
-  private List<String> command(String role, String id, List<String> own) {
+  /** Up to the subcommand, for a process that is started often and so should start cheaply. */
+  public static List<String> shortLived(Class<?> mainClass) {
+    return java(
+        mainClass, options(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")), List.of());
+  }
+
+  private static List<String> options(List<String> own) {
     List<String> options = new ArrayList<>(DEFAULTS);
     inputFlags().filter(flag -> flag.startsWith(CLASS_ARCHIVE)).forEach(options::add);
     options.addAll(own);
+    return options;
+  }
+
+  private List<String> command(String role, String id, List<String> own) {
     return java(
         mainClass,
-        options,
+        options(own),
         List.of("run", role, "--id=" + id, "--quiet", "--config=" + config, "--data=" + data));
   }
 

@@ -19,12 +19,14 @@ public record CharacterRecord(Document document) {
   /** The store's counter, which accounts share, so that no two things have one id. */
   public static final String IDS = "ids";
 
+  public static final String COLLECTION = "characters";
+
   private static final String PLACE = "place";
   private static final String ENTRANCE = "entrance";
   private static final String COMPONENTS = "components";
 
   public static Key key(UnitId id) {
-    return new Key("characters", id.toString());
+    return new Key(COLLECTION, id.toString());
   }
 
   /** The document that keeps a name unique. */

@@ -1,0 +1,28 @@
+package dev.shardway.internal.soak;
+
+import dev.shardway.client.Position;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Clicks nearby, which keeps autosaves in flight. */
+final class Walking implements Activity {
+  private static final float REACH = 5;
+
+  private final AtomicLong clicks = new AtomicLong();
+
+  @Override
+  public void act(Player player) {
+    var self = player.session().self();
+    if (self.isPresent()) {
+      Position at = self.get().position();
+      float x = at.x() + player.random.nextFloat(-REACH, REACH);
+      float z = at.z() + player.random.nextFloat(-REACH, REACH);
+      player.session().click(new Position(x, at.y(), z));
+      clicks.incrementAndGet();
+    }
+  }
+
+  @Override
+  public String summary() {
+    return clicks + " clicks";
+  }
+}

@@ -1,0 +1,35 @@
+package dev.shardway.internal.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.shardway.internal.fixtures.Mongod;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class SoakIT {
+  @RegisterExtension final LocalCluster cluster = new LocalCluster();
+
+  @Test
+  void aShortSoakPassesAndLeavesNothingBehind() throws IOException {
+    Path data = cluster.prepareData();
+    try (Mongod mongod = Mongod.start()) {
+      String store = "--store=" + mongod.uri("soak");
+      // This seed pauses a Map past its lease, kills a Gate, and stops a Map.
+      Launch soak =
+          cluster.shardway("soak", store, "--faults=3", "--bots=6", "--seed=825", "--data=" + data);
+
+      assertThat(soak.exitCode()).as(soak.err()).isZero();
+      assertThat(soak.out())
+          .contains("3 faults (kill 1, pause 1, stop 1)", "Passed")
+          .containsPattern("[1-9]\\d* durable changes")
+          .containsPattern("[1-9]\\d* lost streams");
+
+      Launch again = cluster.shardway("soak", store, "--data=" + data);
+      assertThat(again.exitCode()).isEqualTo(1);
+      assertThat(again.err()).contains("needs a database without characters");
+      assertThat(data.toFile().list()).containsExactly("cache");
+    }
+  }
+}
