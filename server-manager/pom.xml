@@ -9,13 +9,22 @@
   </parent>
 
   <artifactId>shardway-server-manager</artifactId>
-  <description>The Manager: one host's processes.</description>
+  <description>The Manager: one host's processes, the admin API and the dashboard.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.shardway</groupId>
       <artifactId>shardway-node</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.shardway</groupId>
+      <artifactId>shardway-web</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.shardway</groupId>

@@ -55,6 +55,11 @@ final class ClusterOptions {
     }
   }
 
+  /** The file that the running cluster was started with, or else the given one. */
+  ClusterConfig readRunning() {
+    return running().map(running -> read(running.config())).orElseGet(this::read);
+  }
+
   ClusterConfig read() {
     return read(file());
   }

@@ -1,5 +1,6 @@
 package dev.shardway.internal.launcher;
 
+import dev.shardway.internal.admin.Site;
 import dev.shardway.internal.cluster.Coordination;
 import dev.shardway.internal.cluster.Coordinator;
 import dev.shardway.internal.cluster.Member;
@@ -68,7 +69,9 @@ record DevCluster(ClusterConfig config, @Nullable Path file, PrintWriter out) {
   private void serve(RunFolder run, CountDownLatch stop, Consumer<List<Member>> ready)
       throws InterruptedException {
     run.announce(new RunFolder.Running(file, config.coordinator().connect()));
-    try (Started servers = new Started()) {
+    try (Site site = new Site(config, config.processes().getFirst().host());
+        Started servers = new Started()) {
+      site.printLinks(out);
       try (Coordination coordination = Coordination.connect(config.name(), config.coordinator())) {
         Membership cluster = coordination.membership();
         Waiter waiter = new Waiter(stop, out);
@@ -106,6 +109,7 @@ record DevCluster(ClusterConfig config, @Nullable Path file, PrintWriter out) {
         config.clientTransport(),
         config.passwords(),
         config.admission(),
+        config.web(),
         config.logging());
   }
 

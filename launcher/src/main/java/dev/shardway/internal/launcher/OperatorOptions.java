@@ -7,9 +7,12 @@ import dev.shardway.internal.cluster.Member;
 import dev.shardway.internal.cluster.Membership;
 import dev.shardway.internal.config.Address;
 import dev.shardway.internal.config.ClusterConfig;
+import dev.shardway.internal.config.Endpoint;
 import dev.shardway.internal.config.Logging;
 import dev.shardway.internal.control.ControlLink;
 import dev.shardway.internal.control.Operator;
+import dev.shardway.internal.control.Players;
+import dev.shardway.internal.control.StoreOnDemand;
 import dev.shardway.internal.manager.RunFolder;
 import java.io.IOException;
 import java.net.DatagramSocket;
@@ -35,7 +38,7 @@ final class OperatorOptions {
       paramLabel = "TIME",
       converter = TimeText.class,
       description = "How long to wait for each step. Default: 2m.")
-  private Duration timeout = Duration.ofMinutes(2);
+  private Duration timeout = Operator.USUAL_TIMEOUT;
 
   @Option(
       names = "--reply-to",
@@ -52,7 +55,7 @@ final class OperatorOptions {
     ((Logger) LoggerFactory.getLogger("dev.shardway")).setLevel(Level.OFF);
     Address given = replyTo == null ? null : Address.parse(replyTo);
     RunFolder.Running running = options.running().orElse(null);
-    ClusterConfig config = running == null ? options.read() : options.read(running.config());
+    ClusterConfig config = options.readRunning();
     if (running == null && StatusCommand.isStopped(config)) {
       throw StatusCommand.notRunning(config);
     }
@@ -61,12 +64,22 @@ final class OperatorOptions {
     try (Coordination coordination = Coordination.connect(config.name(), zooKeeper)) {
       Membership cluster = coordination.awaitMembership(PATIENCE);
       Address own = given == null ? addressFacing(cluster.members()) : given;
-      try (ControlLink link = new ControlLink(config, cluster, own)) {
+      try (ControlLink link = new ControlLink(config, cluster, Endpoint.of(own))) {
         work.accept(new Operator(config, cluster, link, timeout, Shardway.console()));
       }
     } catch (TimeoutException e) {
       throw new IllegalStateException("ZooKeeper at " + connect + " does not answer", e);
     }
+  }
+
+  void withPlayers(Consumer<Players> work)
+      throws IOException, InterruptedException, ExecutionException {
+    operate(
+        operator -> {
+          try (StoreOnDemand store = new StoreOnDemand(operator.config().store())) {
+            work.accept(new Players(operator.cluster(), operator.link(), store));
+          }
+        });
   }
 
   private static Address addressFacing(List<Member> members) throws IOException {

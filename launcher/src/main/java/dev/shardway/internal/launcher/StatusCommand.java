@@ -37,7 +37,7 @@ final class StatusCommand implements Callable<Integer> {
     ((Logger) LoggerFactory.getLogger(Coordination.class.getPackageName())).setLevel(Level.OFF);
     RunFolder run = new RunFolder(options.data());
     RunFolder.Running running = options.running().orElse(null);
-    ClusterConfig config = running == null ? options.read() : options.read(running.config());
+    ClusterConfig config = options.readRunning();
     String connect = running == null ? config.coordinator().connect() : running.connect();
     if (running == null && isStopped(config)) {
       print(StatusReport.of(config.processes(), List.of()));

@@ -6,9 +6,9 @@ import java.util.regex.Pattern;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** A time as people type it: 500ms, 30s, 5m, 1h, or a number of seconds. */
+/** A time as people type it: 500ms, 30s, 5m, 1h, 7d, or a number of seconds. */
 final class TimeText implements ITypeConverter<Duration> {
-  private static final Pattern FORM = Pattern.compile("([0-9]{1,6}(?:\\.[0-9]+)?) ?(ms|s|m|h|)");
+  private static final Pattern FORM = Pattern.compile("([0-9]{1,6}(?:\\.[0-9]+)?) ?(ms|s|m|h|d|)");
 
   @Override
   public Duration convert(String text) {
@@ -26,6 +26,7 @@ final class TimeText implements ITypeConverter<Duration> {
           case "ms" -> 1;
           case "m" -> 60_000;
           case "h" -> 3_600_000;
+          case "d" -> 86_400_000;
           default -> 1000;
         };
     return Math.round(number * each);

@@ -1,5 +1,6 @@
 package dev.shardway.internal.launcher;
 
+import dev.shardway.internal.admin.Site;
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.Logging;
 import dev.shardway.internal.config.ProcessConfig;
@@ -62,7 +63,12 @@ final class UpCommand implements Callable<Integer> {
           config,
           "manager",
           true,
-          () -> new Manager(config, label, commands, hangLimit, out).run(stop));
+          () -> {
+            try (Site site = new Site(config, label)) {
+              site.printLinks(out);
+              new Manager(config, label, commands, hangLimit, out).run(stop);
+            }
+          });
     }
   }
 

@@ -35,6 +35,7 @@ final class WarmUpCommand implements Callable<Integer> {
       """
       development: true
       maps: [{name: town, navmesh: "builtin:town"}]
+      web: {admin: "127.0.0.1:0"}
       processes:
         - {id: realm-1, role: realm, client: "127.0.0.1:0"}
         - {id: gate-1, role: gate}

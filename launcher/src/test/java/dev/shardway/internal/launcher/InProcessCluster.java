@@ -12,6 +12,7 @@ import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ClusterConfigs;
 import dev.shardway.internal.config.ProcessConfig;
 import dev.shardway.internal.config.Role;
+import dev.shardway.internal.control.Control;
 import dev.shardway.internal.locate.Locator;
 import dev.shardway.internal.map.MapServer;
 import dev.shardway.internal.map.UnitRules;
@@ -83,9 +84,7 @@ final class InProcessCluster implements AutoCloseable {
       ProcessConfig process = config.process(id);
       servers.put(
           id,
-          process.role() == Role.MAP
-              ? MapServer.start(config, process, rules)
-              : Servers.start(config, process));
+          process.role() == Role.MAP ? startMap(config, process) : Servers.start(config, process));
     }
     awaitMembers();
     return this;
@@ -154,6 +153,12 @@ final class InProcessCluster implements AutoCloseable {
     List.copyOf(servers.values()).reversed().forEach(Server::close);
     coordinator.close();
     folder.resolve("cache").toFile().delete();
+  }
+
+  private Server startMap(ClusterConfig config, ProcessConfig process) {
+    Server map = MapServer.start(config, process, rules);
+    Control.open(map, process.id(), () -> {});
+    return map;
   }
 
   private void awaitMembers() {

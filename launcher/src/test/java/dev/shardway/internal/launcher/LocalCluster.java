@@ -235,6 +235,9 @@ final class LocalCluster implements BeforeAllCallback, AfterEachCallback, AfterA
     if (settings.lines().noneMatch(line -> line.startsWith("development:"))) {
       yaml.append("development: true\n");
     }
+    if (settings.lines().noneMatch(line -> line.startsWith("web:"))) {
+      yaml.append("web: {admin: '127.0.0.1:0'}\n");
+    }
     yaml.append("coordinator: {listen: '%s'%s}\n".formatted(coordinator, coordinatorSettings));
     yaml.append("processes:\n");
     Address client = realm;

@@ -1,6 +1,7 @@
 package dev.shardway.internal.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -10,6 +11,7 @@ import dev.shardway.client.Session;
 import dev.shardway.client.SessionListener;
 import dev.shardway.internal.launcher.StatusReport.Row;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
@@ -31,9 +33,9 @@ class OperationsIT {
   void upSurvivesDeathsDrainsAndRestartsAndLeavesNothingBehind() throws IOException {
     Launch up = cluster.up();
     assertThat(up.out())
-        .isEqualTo(
-            "Logs are in %s\nShardway ready: log in at %s\n",
-            cluster.data().resolve("logs"), cluster.realm());
+        .startsWith("Logs are in " + cluster.data().resolve("logs") + "\nDashboard: http://")
+        .contains("#token=" + Files.readString(cluster.data().resolve("admin-token")))
+        .endsWith("\nShardway ready: log in at " + cluster.realm() + "\n");
 
     try (Client client = client()) {
       Session ada = enter(client, "ada");
@@ -53,9 +55,12 @@ class OperationsIT {
 
       aLoneGateIsRefused();
       aDrainedMapsPlayersPlayOn(busyMap(rows), ada);
+      thePlayerCommandsWork();
       aRollingRestartReplacesEveryServer();
       assertThat(up.err()).doesNotContain("gate-1", "map-1", "map-2", "location-1");
       enter(client, "ada");
+      assertThatThrownBy(() -> client.login("eve", "secret", new SessionListener() {}).join())
+          .hasMessageContaining("back soon");
       aNewManagerAdoptsAllAndReplacesWhatHangs();
       cluster.stop();
     }
@@ -83,6 +88,15 @@ class OperationsIT {
     assertThat(ada.isOpen()).isTrue();
   }
 
+  private void thePlayerCommandsWork() {
+    Launch find = cluster.launch("player", "find", "ADA");
+    Launch close = cluster.launch("maintenance", "on", "--message=back soon", "--allow=ada");
+    assertThat(outputOf(find)).contains("Account ada", "town, line 1", "through gate-1");
+    assertThat(outputOf(close)).isEqualTo("Closed to all but ada: back soon\n");
+    assertThat(outputOf("player", "ban", "bob", "--for=7d"))
+        .isEqualTo("bob is banned, and was disconnected\n");
+  }
+
   private void aRollingRestartReplacesEveryServer() {
     Map<String, Long> before = cluster.pids();
     String output = outputOf("restart", "--rolling", "--force");
@@ -97,7 +111,7 @@ class OperationsIT {
             "location-1 is ready as",
             "Restarting map-",
             "Restarting gate-1",
-            "Disconnecting 2 clients",
+            "Disconnecting 1 client",
             "gate-1 is ready as",
             "Restarting realm-1");
   }
@@ -129,7 +143,10 @@ class OperationsIT {
   }
 
   private String outputOf(String... command) {
-    Launch launch = cluster.launch(command);
+    return outputOf(cluster.launch(command));
+  }
+
+  private static String outputOf(Launch launch) {
     assertThat(launch.exitCode()).as("with this error output: %s", launch.err()).isZero();
     return launch.out();
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shardway.internal.config.Address;
 import dev.shardway.internal.config.ClusterConfigs;
+import dev.shardway.internal.config.Endpoint;
 import dev.shardway.internal.connection.ClientPort;
 import dev.shardway.internal.connection.Offence;
 import dev.shardway.internal.control.ControlLink;
@@ -139,7 +140,8 @@ class TlsTest {
     StringWriter out = new StringWriter();
 
     try (var link =
-        new ControlLink(node.config(), node.membership(), new Address("127.0.0.1", 0))) {
+        new ControlLink(
+            node.config(), node.membership(), Endpoint.of(new Address("127.0.0.1", 0)))) {
       new Operator(
               node.config(), node.membership(), link, Duration.ofMinutes(1), new PrintWriter(out))
           .drain("location-1", true);

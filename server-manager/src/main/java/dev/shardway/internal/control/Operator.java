@@ -22,6 +22,8 @@ import java.util.function.BooleanSupplier;
 /** The steps of {@code drain} and {@code restart}. Each blocks, and throws if it fails. */
 public record Operator(
     ClusterConfig config, Membership cluster, ControlLink link, Duration timeout, PrintWriter out) {
+  public static final Duration USUAL_TIMEOUT = Duration.ofMinutes(2);
+
   static final Set<Role> WITH_PLAYERS = Set.of(Role.GATE, Role.MAP);
 
   private static final Duration POLL = Duration.ofMillis(50);
@@ -116,7 +118,7 @@ public record Operator(
     return successor;
   }
 
-  static String count(int number, String noun) {
+  public static String count(int number, String noun) {
     return number + " " + noun + (number == 1 ? "" : "s");
   }
 

@@ -29,6 +29,7 @@ public record ClusterConfig(
     ClientTransport clientTransport,
     PasswordConfig passwords,
     Admission admission,
+    WebConfig web,
     LoggingConfig logging) {
   public ClusterConfig {
     processes = List.copyOf(processes);

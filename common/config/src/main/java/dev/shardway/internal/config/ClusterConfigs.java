@@ -60,6 +60,7 @@ public final class ClusterConfigs {
                 "limits",
                 "accounts",
                 "clients",
+                "web",
                 "logging");
     Path folder = data.toAbsolutePath().normalize();
     boolean development = root.get("development").or(false, Setting::flag);
@@ -81,6 +82,7 @@ public final class ClusterConfigs {
         clientTransport(root.get("clients"), baseFolder),
         accounts(root.get("accounts"), development),
         admission(root.get("clients"), root.get("accounts")),
+        WebConfig.read(root.get("web"), env, folder, development),
         logging(root.get("logging")));
   }
 

@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /** Describes a cluster to its operator, with the defaults filled in and without its secrets. */
@@ -88,6 +89,11 @@ public final class ConfigReport {
     lines.add("accounts.password-hash.memory: " + size(passwords.memoryKib() * 1024L));
     lines.add("accounts.password-hash.iterations: " + passwords.iterations());
     lines.add("accounts.password-hash.concurrency: " + passwords.concurrency());
+    WebConfig web = config.web();
+    lines.add("web.admin: " + Objects.requireNonNullElse(web.admin(), WebConfig.USUAL_ADDRESS));
+    if (web.publicPages() != null) {
+      lines.add("web.public: " + web.publicPages());
+    }
     LoggingConfig logging = config.logging();
     lines.add("logging.level: " + logging.level());
     new TreeMap<>(logging.levels())
@@ -105,6 +111,10 @@ public final class ConfigReport {
       if (config.processes().stream().noneMatch(process -> process.role() == role)) {
         warnings.add("there is no " + role.label() + " process, so nobody can play");
       }
+    }
+    Address admin = config.web().admin();
+    if (admin != null && admin.isWildcard()) {
+      warnings.add("web.admin is open to every network, without TLS; web.public is for players");
     }
     if (config.processes().stream().anyMatch(ConfigReport::isPublicRealm)) {
       if (config.development()) {

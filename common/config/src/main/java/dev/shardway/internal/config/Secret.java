@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What the processes of a cluster prove to each other that they know. */
+/** What the processes of a cluster prove to each other that they know, or the admin token. */
 public final class Secret {
   static final int MIN_LENGTH = 16;
 
@@ -80,7 +80,7 @@ public final class Secret {
       }
       return read(file);
     } catch (IOException e) {
-      throw new ConfigException("cannot keep the cluster secret in " + file + ": " + e, e);
+      throw new ConfigException("cannot keep a secret in " + file + ": " + e, e);
     }
   }
 
@@ -91,7 +91,7 @@ public final class Secret {
     String text = YamlText.read(file).replace("\uFEFF", "").strip();
     if (text.length() < MIN_LENGTH) {
       throw new ConfigException(
-          "the cluster secret in %s has fewer than %d characters".formatted(file, MIN_LENGTH));
+          "the secret in %s has fewer than %d characters".formatted(file, MIN_LENGTH));
     }
     return text;
   }

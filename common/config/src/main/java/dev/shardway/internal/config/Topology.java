@@ -191,7 +191,7 @@ final class Topology {
     listeners.add(next);
   }
 
-  private static boolean overlap(Address a, Address b) {
+  static boolean overlap(Address a, Address b) {
     return a.port() != 0
         && a.port() == b.port()
         && (a.isWildcard() || b.isWildcard() || canonical(a).equals(canonical(b)));

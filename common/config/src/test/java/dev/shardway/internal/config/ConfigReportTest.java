@@ -1,6 +1,7 @@
 package dev.shardway.internal.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,6 +53,22 @@ class ConfigReportTest {
     String behindProxy = yaml + "clients: {patch-url: 'https://cdn.example.com'}";
     assertThat(ConfigReport.warnings(parse(behindProxy, Map.of())))
         .noneMatch(warning -> warning.startsWith("p "));
+  }
+
+  @Test
+  void theAdminTokenIsGeneratedInDevelopmentAloneAndItsPortIsNotShared() {
+    var given = Map.of(WebConfig.TOKEN_VARIABLE, "hunter2-hunter2-hunter2");
+    assertThat(parse("{}", Map.of()).web().token()).isNull();
+    assertThat(parse("development: true", Map.of()).web().isTokenGenerated()).isTrue();
+    assertThat(parse("development: true", given).web().isTokenGenerated()).isFalse();
+    assertThat(parse("{}", given).web().toString()).doesNotContain("hunter2");
+    assertThatThrownBy(() -> parse("{}", Map.of(WebConfig.TOKEN_VARIABLE, "hunter2")))
+        .hasMessageStartingWith("SHARDWAY_ADMIN_TOKEN: expected 16 to 512")
+        .hasMessageNotContaining("hunter2");
+    assertThatThrownBy(() -> parse("web: {public: '0.0.0.0:8080'}", given))
+        .hasMessageContaining("expected another port than that of web.admin");
+    assertThat(ConfigReport.warnings(parse("web: {admin: '0.0.0.0:80'}", given)))
+        .anyMatch(warning -> warning.startsWith("web.admin is open to every network"));
   }
 
   @Test

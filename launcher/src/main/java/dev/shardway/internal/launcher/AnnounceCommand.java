@@ -1,0 +1,32 @@
+package dev.shardway.internal.launcher;
+
+import dev.shardway.internal.control.Operator;
+import dev.shardway.internal.control.Players;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "announce", description = "Shows a text to every connected level 1 client.")
+final class AnnounceCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "TEXT", description = "Up to 500 characters.")
+  private String text = "";
+
+  @Mixin private OperatorOptions options = new OperatorOptions();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException, ExecutionException {
+    options.withPlayers(
+        players -> {
+          Players.Announced announced = players.announce(text);
+          Shardway.console().println("Told " + Operator.count(announced.clients(), "client"));
+          if (!announced.silent().isEmpty()) {
+            throw new IllegalStateException(
+                "no answer from " + String.join(", ", announced.silent()));
+          }
+        });
+    return 0;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.shardway.internal.admin;
+
+import dev.shardway.internal.control.Operator;
+import dev.shardway.internal.http.HttpError;
+import dev.shardway.internal.http.Response;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the orders that outlast a request, one at a time, and remembers the latest. */
+final class Operations {
+  private static final Logger LOG = LoggerFactory.getLogger(Operations.class);
+
+  /**
+   * An order and how far it has come.
+   *
+   * @param number counts from 1 at this server
+   * @param state running, done or failed
+   */
+  record Progress(int number, String name, String state, String output) {}
+
+  private final Cluster cluster;
+  private int number;
+  private String name = "";
+  private StringWriter output = new StringWriter();
+  private CompletableFuture<Boolean> succeeded = CompletableFuture.completedFuture(true);
+
+  Operations(Cluster cluster) {
+    this.cluster = cluster;
+  }
+
+  synchronized @Nullable Progress latest() {
+    String state = succeeded.isDone() ? succeeded.join() ? "done" : "failed" : "running";
+    return number == 0 ? null : new Progress(number, name, state, output.toString());
+  }
+
+  Response start(String title, Consumer<Operator> work) {
+    StringWriter text = new StringWriter();
+    Operator operator =
+        new Operator(
+            cluster.config(),
+            cluster.membership(),
+            cluster.link(),
+            Operator.USUAL_TIMEOUT,
+            new PrintWriter(text));
+    synchronized (this) {
+      if (!succeeded.isDone()) {
+        throw new HttpError(409, "\"" + name + "\" is still running");
+      }
+      number++;
+      name = title;
+      output = text;
+      succeeded =
+          CompletableFuture.supplyAsync(
+              () -> run(title, work, operator), Thread::startVirtualThread);
+      return Response.json(202, new Progress(number, name, "running", ""));
+    }
+  }
+
+  private static boolean run(String title, Consumer<Operator> work, Operator operator) {
+    try {
+      work.accept(operator);
+      LOG.info("{} is done", title);
+      return true;
+    } catch (RuntimeException | Error e) {
+      operator.out().println(Objects.requireNonNullElse(e.getMessage(), e.toString()));
+      LOG.info("{} failed", title, e);
+      return false;
+    }
+  }
+}

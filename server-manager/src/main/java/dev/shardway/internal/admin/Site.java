@@ -1,0 +1,96 @@
+package dev.shardway.internal.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.shardway.internal.config.Address;
+import dev.shardway.internal.config.ClusterConfig;
+import dev.shardway.internal.config.Secret;
+import dev.shardway.internal.config.WebConfig;
+import dev.shardway.internal.http.Route;
+import dev.shardway.internal.http.StaticFiles;
+import dev.shardway.internal.http.WebServer;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.net.URLEncoder;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The web listeners of a Manager or of {@code dev}, and what each of them serves. */
+public final class Site implements AutoCloseable {
+  private static final String DASHBOARD = "/dev/shardway/internal/admin/dashboard";
+
+  private final WebConfig settings;
+  private final WebServer server = new WebServer();
+  private final Cluster cluster;
+  private final Address admin;
+  private final Address publicPages;
+
+  /** Blocks until the ports are bound. The cluster need not run yet. */
+  public Site(ClusterConfig config, String host) {
+    settings = config.web();
+    cluster = new Cluster(config, host);
+    Map<String, Route> open = publicRoutes();
+    Map<String, Route> all = new HashMap<>(open);
+    all.put("", new StaticFiles(DASHBOARD));
+    all.put("dashboard", new StaticFiles(DASHBOARD));
+    try {
+      all.put("api", new Guard(settings.token(), new AdminApi(cluster)));
+      admin = listenForAdmins(all);
+      Address second = settings.publicPages();
+      publicPages = second == null ? admin : server.listen(second, open);
+    } catch (RuntimeException e) {
+      server.close();
+      throw e;
+    }
+  }
+
+  /** What anyone may ask for, by the path's first segment. */
+  private Map<String, Route> publicRoutes() {
+    return Map.of(
+        "play", new StaticFiles("/dev/shardway/internal/web/play"),
+        "maps", new Outlines(cluster));
+  }
+
+  public Address admin() {
+    return admin;
+  }
+
+  public Address publicPages() {
+    return publicPages;
+  }
+
+  /** A token that was given is not printed, since a service's output is kept in logs. */
+  public void printLinks(PrintWriter out) {
+    Secret token = settings.token();
+    if (token == null) {
+      out.println("The dashboard is off, since " + WebConfig.TOKEN_VARIABLE + " is not set");
+    } else {
+      String key = URLEncoder.encode(new String(token.bytes(), UTF_8), UTF_8);
+      out.println(
+          "Dashboard: " + link(admin) + (settings.isTokenGenerated() ? "#token=" + key : ""));
+    }
+  }
+
+  @Override
+  public void close() {
+    server.close();
+    cluster.close();
+  }
+
+  private Address listenForAdmins(Map<String, Route> routes) {
+    if (settings.admin() != null) {
+      return server.listen(settings.admin(), routes);
+    }
+    try {
+      return server.listen(WebConfig.USUAL_ADDRESS, routes);
+    } catch (UncheckedIOException _) {
+      return server.listen(new Address(WebConfig.USUAL_ADDRESS.host(), 0), routes);
+    }
+  }
+
+  private static String link(Address listener) {
+    Address reachable =
+        listener.isWildcard() ? new Address("127.0.0.1", listener.port()) : listener;
+    return "http://" + reachable + "/";
+  }
+}

@@ -1,0 +1,80 @@
+package dev.shardway.internal.control;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.shardway.game.Refusal;
+import dev.shardway.internal.config.StoreConfig;
+import dev.shardway.internal.node.Errands;
+import dev.shardway.internal.store.AsyncStore;
+import dev.shardway.internal.store.Document;
+import dev.shardway.internal.store.Key;
+import dev.shardway.internal.store.Store;
+import dev.shardway.internal.store.Stores;
+import dev.shardway.internal.store.Write;
+import dev.shardway.proto.ErrorCode;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The store, opened at its first use, for an operator who would rather hear of an outage than wait.
+ */
+public final class StoreOnDemand implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  private record Opened(Store database, AsyncStore store) {}
+
+  private final StoreConfig config;
+  private @Nullable CompletableFuture<Opened> opening;
+
+  public StoreOnDemand(StoreConfig config) {
+    this.config = config;
+  }
+
+  Optional<Document> read(Key key) {
+    return await(readSoon(key), "the database does not answer");
+  }
+
+  CompletableFuture<Optional<Document>> readSoon(Key key) {
+    return opened().thenCompose(open -> open.store().read(key));
+  }
+
+  boolean write(Write write) {
+    return await(
+        opened().thenCompose(open -> open.store().write(write)),
+        "the database does not answer, and may yet make the change");
+  }
+
+  @Override
+  public synchronized void close() {
+    if (opening != null) {
+      opening.thenAccept(
+          open -> {
+            open.store().close();
+            open.database().close();
+          });
+    }
+  }
+
+  private synchronized CompletableFuture<Opened> opened() {
+    if (opening == null || opening.isCompletedExceptionally()) {
+      opening = CompletableFuture.supplyAsync(this::open, Thread.ofPlatform().daemon()::start);
+    }
+    return opening;
+  }
+
+  private Opened open() {
+    Store database = Stores.open(config.uri());
+    return new Opened(database, new AsyncStore(database));
+  }
+
+  private static <T> T await(CompletableFuture<T> operation, String whenLate) {
+    try {
+      return Errands.await(operation.orTimeout(PATIENCE.toMillis(), MILLISECONDS));
+    } catch (CompletionException timeout) {
+      throw new Refusal(ErrorCode.UNAVAILABLE, whenLate);
+    }
+  }
+}
