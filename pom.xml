@@ -25,6 +25,7 @@
     <module>common/tables</module>
     <module>common/entity</module>
     <module>common/node</module>
+    <module>common/modules</module>
     <module>common/assets</module>
     <module>server-realm</module>
     <module>server-gate</module>
@@ -34,6 +35,9 @@
     <module>server-patch</module>
     <module>client</module>
     <module>web</module>
+    <module>testkit</module>
+    <module>demo-game/model</module>
+    <module>demo-game/logic</module>
     <module>launcher</module>
     <module>bench</module>
   </modules>

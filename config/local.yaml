@@ -4,6 +4,9 @@
 # Accounts are made at first login, and players may transfer to any map.
 development: true
 
+# The built-in game. docs/games.md tells how to run your own.
+game: sample
+
 # An address that is left out is a free port of 127.0.0.1.
 processes:
   - id: realm-1

@@ -19,6 +19,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.shardway</groupId>
+      <artifactId>shardway-sample-logic</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.shardway</groupId>
       <artifactId>shardway-server-realm</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -84,6 +89,15 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>io.github.ascopes</groupId>
+        <artifactId>protobuf-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals><goal>generate-test</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.shardway</groupId>
+      <artifactId>shardway-modules</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.shardway</groupId>
       <artifactId>shardway-node</artifactId>
       <version>${project.version}</version>
     </dependency>

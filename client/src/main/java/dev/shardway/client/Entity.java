@@ -1,10 +1,17 @@
 package dev.shardway.client;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import com.google.protobuf.Parser;
 import dev.shardway.internal.wire.Moves;
+import dev.shardway.proto.ComponentValue;
 import dev.shardway.proto.EntityInfo;
 import dev.shardway.proto.EntityKind;
 import dev.shardway.proto.SteerEvent;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -17,6 +24,7 @@ public final class Entity {
 
   volatile Motion motion;
   volatile boolean inView = true;
+  private volatile Map<String, ByteString> components = Map.of();
 
   Entity(long id, EntityInfo info, Motion motion) {
     this.id = id;
@@ -74,6 +82,30 @@ public final class Entity {
   /** What its player last reported, if it is under direct control. */
   public Optional<SteerEvent> steerEvent() {
     return motion instanceof Steering steering ? Optional.of(steering.event()) : Optional.empty();
+  }
+
+  /**
+   * One of a game's components, if the entity has it and this player is shown it.
+   *
+   * @throws IllegalArgumentException if it is not of the parser's type
+   */
+  public <T extends Message> Optional<T> component(String name, Parser<T> parser) {
+    ByteString value = components.get(name);
+    try {
+      return value == null ? Optional.empty() : Optional.of(parser.parseFrom(value));
+    } catch (InvalidProtocolBufferException e) {
+      throw new IllegalArgumentException("component " + name + " is of another type", e);
+    }
+  }
+
+  void take(ComponentValue news) {
+    Map<String, ByteString> next = new HashMap<>(components);
+    if (news.getRemoved()) {
+      next.remove(news.getName());
+    } else {
+      next.put(news.getName(), news.getValue());
+    }
+    components = next;
   }
 
   /** Once false, it stays so. */

@@ -6,7 +6,9 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import dev.shardway.internal.wire.Moves;
+import dev.shardway.proto.ComponentValue;
 import dev.shardway.proto.EntityInfo;
+import dev.shardway.proto.M2C_Components;
 import dev.shardway.proto.M2C_Correction;
 import dev.shardway.proto.M2C_Enter;
 import dev.shardway.proto.M2C_EnterScene;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 
 /** The view at level 1. */
 final class Level1View extends View {
@@ -40,6 +43,7 @@ final class Level1View extends View {
       case M2C_EnterScene entry -> begin(entry);
       case M2C_Enter enter -> enter(enter, time);
       case M2C_Moves moves -> read(moves.getMoves(), time, (id, move) -> move(id, move, time));
+      case M2C_Components news -> news.getComponentsList().forEach(this::change);
       case M2C_Leave leave -> leave.getEntityIdsList().forEach(id -> remove(id));
       case M2C_Correction correction -> correct(correction);
       default -> {}
@@ -57,12 +61,25 @@ final class Level1View extends View {
   private void enter(M2C_Enter enter, long time) throws IOException {
     Map<Integer, Move> moves = new HashMap<>();
     read(enter.getMoves(), time, moves::put);
+    Map<Integer, List<ComponentValue>> components =
+        enter.getComponentsList().stream()
+            .collect(Collectors.groupingBy(ComponentValue::getEntityId));
     for (EntityInfo info : enter.getEntitiesList()) {
       Move move = moves.get(info.getEntityId());
       if (move == null) {
         throw new InvalidProtocolBufferException("an entity is announced without a position");
       }
-      add(new Entity(info.getEntityId(), info, move.of(metres(info.getSpeed()), 0)));
+      Entity entity = new Entity(info.getEntityId(), info, move.of(metres(info.getSpeed()), 0));
+      components.getOrDefault(info.getEntityId(), List.of()).forEach(entity::take);
+      add(entity);
+    }
+  }
+
+  private void change(ComponentValue news) {
+    Entity entity = entities.get((long) news.getEntityId());
+    if (entity != null) {
+      entity.take(news);
+      session.tell(listener -> listener.onComponentChanged(session, entity, news.getName()));
     }
   }
 

@@ -22,6 +22,9 @@ public interface SessionListener {
   /** The server has told something new of the entity, such as a move. */
   default void onEntityChanged(Session session, Entity entity) {}
 
+  /** A component was set or removed. Those that watchers are shown enter with their entity. */
+  default void onComponentChanged(Session session, Entity entity, String component) {}
+
   /** Comes once for each entity that entered: at the latest, before {@link #onClose}. */
   default void onEntityLeft(Session session, Entity entity) {}
 

@@ -105,9 +105,9 @@ public final class SplitCluster implements AutoCloseable {
         .<Server>map(
             role ->
                 switch (role) {
-                  case "map" -> MapServer.start(config, config.process(role));
-                  case "gate" -> GateServer.start(config, config.process(role));
-                  default -> RealmServer.start(config, config.process(role));
+                  case "map" -> MapServer.start(config, config.process(role), List.of());
+                  case "gate" -> GateServer.start(config, config.process(role), List.of());
+                  default -> RealmServer.start(config, config.process(role), List.of());
                 })
         .toList();
   }

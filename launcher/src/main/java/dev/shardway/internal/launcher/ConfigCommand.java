@@ -3,7 +3,7 @@ package dev.shardway.internal.launcher;
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ConfigReport;
 import dev.shardway.internal.config.Logging;
-import dev.shardway.internal.design.Design;
+import dev.shardway.internal.edition.GameLoader;
 import dev.shardway.internal.store.Stores;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -45,7 +45,7 @@ final class ConfigCommand {
       Path file = operand != null ? operand : options.file();
       ClusterConfig config = options.read(file);
       Logging.quiet();
-      Design.load(config);
+      var _ = new GameLoader(config, Servers.builtInModules(config)).load();
       if (openStore) {
         Stores.open(config.store().uri()).close();
       }

@@ -11,6 +11,7 @@ import dev.shardway.internal.config.CoordinatorConfig;
 import dev.shardway.internal.config.Logging;
 import dev.shardway.internal.config.ProcessConfig;
 import dev.shardway.internal.config.Role;
+import dev.shardway.internal.edition.Bundles;
 import dev.shardway.internal.manager.ChildCommands;
 import dev.shardway.internal.manager.Readiness;
 import dev.shardway.internal.manager.RunFolder;
@@ -85,6 +86,9 @@ record DevCluster(ClusterConfig config, @Nullable Path file, PrintWriter out) {
           ready.accept(cluster.members());
         }
       }
+      if (Bundles.isReloadable(config)) {
+        GameFiles.reloadOnChange(config, () -> site.operator(out), out, stop);
+      }
       stop.await();
       out.println("Stopping");
     }
@@ -101,6 +105,7 @@ record DevCluster(ClusterConfig config, @Nullable Path file, PrintWriter out) {
         new CoordinatorConfig(address, address.toString(), former.sessionTimeout(), former.grace()),
         config.store(),
         config.processes(),
+        config.game(),
         config.tables(),
         config.maps(),
         config.world(),

@@ -103,7 +103,7 @@ final class RunCommand implements Callable<Integer> {
           out.println(ChildCommands.RESTARTING);
           stop.countDown();
         };
-    Server server = Servers.start(config, process, restart);
+    Server server = Servers.start(config, process, Servers.builtInModules(config), restart);
     try {
       pulse.follow(server.node().loops());
       out.println("Logs are in " + Logging.folder(config));

@@ -1,5 +1,6 @@
 package dev.shardway.internal.launcher;
 
+import dev.shardway.game.GameModule;
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ProcessConfig;
 import dev.shardway.internal.control.Control;
@@ -9,6 +10,8 @@ import dev.shardway.internal.map.MapServer;
 import dev.shardway.internal.node.Server;
 import dev.shardway.internal.patch.PatchRole;
 import dev.shardway.internal.realm.RealmServer;
+import dev.shardway.sample.SampleGame;
+import java.util.List;
 
 /** From a role to its server. */
 final class Servers {
@@ -16,21 +19,27 @@ final class Servers {
 
   /** For a server that shares its JVM, and so has no Manager. */
   static Server start(ClusterConfig config, ProcessConfig process) {
-    return start(config, process, () -> {});
+    return start(config, process, builtInModules(config), () -> {});
   }
 
-  static Server start(ClusterConfig config, ProcessConfig process, Runnable restart) {
-    Server server = startRole(config, process);
+  static Server start(
+      ClusterConfig config, ProcessConfig process, List<GameModule> modules, Runnable restart) {
+    Server server = startRole(config, process, modules);
     Control.open(server, process.id(), restart);
     return server;
   }
 
-  private static Server startRole(ClusterConfig config, ProcessConfig process) {
+  static List<GameModule> builtInModules(ClusterConfig config) {
+    return config.game().sample() ? List.of(new SampleGame()) : List.of();
+  }
+
+  private static Server startRole(
+      ClusterConfig config, ProcessConfig process, List<GameModule> modules) {
     return switch (process.role()) {
-      case REALM -> RealmServer.start(config, process);
-      case GATE -> GateServer.start(config, process);
+      case REALM -> RealmServer.start(config, process, modules);
+      case GATE -> GateServer.start(config, process, modules);
       case MAP -> {
-        Server map = MapServer.start(config, process);
+        Server map = MapServer.start(config, process, modules);
         // A first start bakes the maps, and the heap would keep the size that this took.
         System.gc();
         yield map;

@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
       StatusCommand.class,
       DrainCommand.class,
       RestartCommand.class,
+      ReloadCommand.class,
       PlayerCommand.class,
       AnnounceCommand.class,
       MaintenanceCommand.class,

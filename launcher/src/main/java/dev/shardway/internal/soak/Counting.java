@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 final class Counting implements Activity {
   private static final C2M_Count RAISE = C2M_Count.newBuilder().setRaise(true).build();
   private static final Component<Int64Value> COUNTER =
-      Component.of("counter", Int64Value.getDefaultInstance()).saved();
+      Component.of("shardway-counter", Int64Value.getDefaultInstance()).saved();
 
   /** From the last acknowledged value, to that plus the raises since that are in doubt. */
   private record Range(long least, long most) {}

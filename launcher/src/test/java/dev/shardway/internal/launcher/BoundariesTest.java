@@ -36,7 +36,7 @@ class BoundariesTest {
             noClasses()
                 .that()
                 .resideOutsideOfPackages(
-                    internal(Stream.concat(own.stream(), Stream.of("launcher"))))
+                    internal(Stream.concat(own.stream(), Stream.of("harness", "launcher"))))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(internal(own.stream()))
@@ -84,6 +84,23 @@ class BoundariesTest {
   }
 
   @Test
+  void theSampleGameUsesThePublicApiAloneAndThatHidesTheRest() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.shardway.sample..", "dev.shardway.game..")
+        .should()
+        .dependOnClassesThat()
+        .resideOutsideOfPackages(
+            "java..",
+            "org.jspecify..",
+            "com.google.protobuf..",
+            "dev.shardway.game..",
+            "dev.shardway.proto..",
+            "dev.shardway.sample..")
+        .check(ALL);
+  }
+
+  @Test
   void internalPackagesHaveNoCycles() {
     slices().matching("dev.shardway.internal.(**)").should().beFreeOfCycles().check(ALL);
   }
@@ -94,11 +111,15 @@ class BoundariesTest {
             ALL.stream()
                 .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
                 .map(JavaClass::getPackageName)
-                .filter(name -> !name.startsWith("dev.shardway.internal.")))
+                .filter(name -> !name.startsWith("dev.shardway.internal."))
+                .distinct())
         .isNotEmpty()
         .isSubsetOf(
             "dev.shardway.proto",
             "dev.shardway.game",
+            "dev.shardway.testkit",
+            "dev.shardway.sample",
+            "dev.shardway.sample.proto",
             "dev.shardway.client",
             "dev.shardway.assets");
   }

@@ -1,6 +1,7 @@
 package dev.shardway.internal.launcher;
 
 import com.google.protobuf.Message;
+import dev.shardway.game.GameModule;
 import dev.shardway.game.Outcome;
 import dev.shardway.game.UnitId;
 import dev.shardway.internal.actor.Actor;
@@ -11,11 +12,7 @@ import dev.shardway.internal.config.Address;
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ClusterConfigs;
 import dev.shardway.internal.config.ProcessConfig;
-import dev.shardway.internal.config.Role;
-import dev.shardway.internal.control.Control;
 import dev.shardway.internal.locate.Locator;
-import dev.shardway.internal.map.MapServer;
-import dev.shardway.internal.map.UnitRules;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.node.Server;
 import dev.shardway.internal.records.CharacterRecord;
@@ -44,7 +41,7 @@ final class InProcessCluster implements AutoCloseable {
   private final Map<String, Server> servers = new LinkedHashMap<>();
   private String settings;
   private String processKeys = "";
-  private UnitRules rules = UnitRules.builtIn();
+  private List<GameModule> modules = List.of();
 
   InProcessCluster(Path folder, String settings) {
     this.folder = folder;
@@ -59,9 +56,9 @@ final class InProcessCluster implements AutoCloseable {
     coordinator = Coordinator.start(new Address("127.0.0.1", 0), folder.resolve("coordinator"));
   }
 
-  /** For the Maps that start from now on. */
-  InProcessCluster rules(UnitRules rules) {
-    this.rules = rules;
+  /** For the servers that start from now on. */
+  InProcessCluster modules(GameModule... modules) {
+    this.modules = List.of(modules);
     return this;
   }
 
@@ -82,9 +79,7 @@ final class InProcessCluster implements AutoCloseable {
     for (String id : ids) {
       ClusterConfig config = configFor(id);
       ProcessConfig process = config.process(id);
-      servers.put(
-          id,
-          process.role() == Role.MAP ? startMap(config, process) : Servers.start(config, process));
+      servers.put(id, Servers.start(config, process, modules, () -> {}));
     }
     awaitMembers();
     return this;
@@ -153,12 +148,6 @@ final class InProcessCluster implements AutoCloseable {
     List.copyOf(servers.values()).reversed().forEach(Server::close);
     coordinator.close();
     folder.resolve("cache").toFile().delete();
-  }
-
-  private Server startMap(ClusterConfig config, ProcessConfig process) {
-    Server map = MapServer.start(config, process, rules);
-    Control.open(map, process.id(), () -> {});
-    return map;
   }
 
   private void awaitMembers() {

@@ -11,15 +11,15 @@ import dev.shardway.internal.actor.Destination;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.config.Address;
 import dev.shardway.internal.design.Design;
-import dev.shardway.internal.map.UnitRules;
 import dev.shardway.internal.proto.G2M_CreateUnit;
 import dev.shardway.internal.proto.Location_Find;
 import dev.shardway.internal.proto.Location_Found;
 import dev.shardway.internal.proto.M2G_CreateUnit;
-import dev.shardway.internal.proto.M2L_Register;
 import dev.shardway.internal.proto.M2M_Arrive;
 import dev.shardway.internal.proto.M2M_Arrived;
 import dev.shardway.internal.store.Document;
+import dev.shardway.internal.tally.NextNumber;
+import dev.shardway.internal.tally.Shown;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.proto.C2G_LeaveGame;
 import dev.shardway.proto.C2G_LoginGate;
@@ -27,7 +27,6 @@ import dev.shardway.proto.C2M_Teleport;
 import dev.shardway.proto.C2R_Ping;
 import dev.shardway.proto.C2R_Register;
 import dev.shardway.proto.ErrorCode;
-import dev.shardway.proto.M2C_Echo;
 import dev.shardway.proto.R2C_Login;
 import dev.shardway.proto.R2C_Ping;
 import dev.shardway.proto.R2C_Register;
@@ -200,14 +199,13 @@ class SceneLifeTest {
 
   @Test
   void pushesThatOthersCauseCrossTransfersInOrder() {
-    UnitRules rules = UnitRules.builtIn();
-    rules
-        .handlers()
-        .onMessage(
-            M2L_Register.class,
-            (unit, next) ->
-                unit.push(M2C_Echo.newBuilder().setValue(next.getWhereabouts().getId()).build()));
-    cluster.rules(rules);
+    cluster.modules(
+        game ->
+            game.units()
+                .onMessage(
+                    NextNumber.class,
+                    (unit, next) ->
+                        unit.push(Shown.newBuilder().setValue(next.getValue()).build())));
     start();
     try (Hero hero = Hero.playing(cluster.realm())) {
       Destination unit = cluster.byLastingId(hero.id);
@@ -216,12 +214,12 @@ class SceneLifeTest {
         if (number % 25 == 0) {
           hero.wire.ask(teleport(number % 50 == 0 ? YARD : CELLAR));
           long sent = number - 20L;
-          hero.wire.await(M2C_Echo.class, echo -> echo.getValue() >= sent);
+          hero.wire.await(Shown.class, echo -> echo.getValue() >= sent);
         }
       }
-      hero.wire.await(M2C_Echo.class, echo -> echo.getValue() == 1_000);
-      assertThat(hero.wire.all(M2C_Echo.class))
-          .map(M2C_Echo::getValue)
+      hero.wire.await(Shown.class, echo -> echo.getValue() == 1_000);
+      assertThat(hero.wire.all(Shown.class))
+          .map(Shown::getValue)
           .isEqualTo(LongStream.rangeClosed(1, 1_000).boxed().toList());
     }
   }

@@ -5,9 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.shardway.game.Outcome;
 import dev.shardway.internal.actor.Destination;
 import dev.shardway.internal.actor.InstanceId;
-import dev.shardway.internal.proto.Location_Found;
-import dev.shardway.internal.proto.Map_HadScene;
 import dev.shardway.internal.store.Document;
+import dev.shardway.internal.tally.Tallied;
 import dev.shardway.proto.Actor_TransferRequest;
 import dev.shardway.proto.Actor_TransferResponse;
 import dev.shardway.proto.C2G_EnterMap;
@@ -39,7 +38,7 @@ class UnitLifeTest {
 
   @BeforeEach
   void start(@TempDir Path folder) {
-    cluster = new InProcessCluster(folder, SETTINGS).rules(Tally.rules(Tally.SAVED));
+    cluster = new InProcessCluster(folder, SETTINGS).modules(new Tally(Tally.SAVED));
     cluster.start("map-1", "map-2", "gate-1", "gate-2", "location-1", "location-2", "realm-1");
     player = Wire.playing(cluster.realm(), account);
     player.awaitUnit(player.unitId);
@@ -70,8 +69,8 @@ class UnitLifeTest {
       hosts.add(host());
     }
     assertThat(tallyOf(unit)).isEqualTo(sent);
-    assertThat(cluster.call(unit, Tally.shadowIs(sent), Map_HadScene.class).orThrow().getRuns())
-        .isTrue();
+    assertThat(cluster.call(unit, Tally.READ, Tallied.class).orThrow().getUnsaved())
+        .isEqualTo(sent);
     assertThat(hosts).containsExactlyInAnyOrder("map-1", "map-2");
   }
 
@@ -93,7 +92,7 @@ class UnitLifeTest {
     others.forEach(Wire::close);
     long gone = others.getFirst().unitId;
     InProcessCluster.await(() -> cluster.stored(gone).document().owner() == 0);
-    assertThat(cluster.call(cluster.byLastingId(gone), Tally.READ, Location_Found.class))
+    assertThat(cluster.call(cluster.byLastingId(gone), Tally.READ, Tallied.class))
         .isInstanceOf(Outcome.NotDelivered.class);
   }
 
@@ -140,7 +139,8 @@ class UnitLifeTest {
     player.click(-5, -5);
 
     assertThat(player.awaitUnit(player.unitId).getX()).isEqualTo(-10);
-    assertThat(cluster.count("dropped a character that another owner had taken")).isEqualTo(1);
+    assertThat(cluster.count("dropped a character or service that another owner had taken"))
+        .isEqualTo(1);
     player.click(-9, -9);
     InProcessCluster.await(() -> cluster.stored(player.unitId).place().position().getFirst() > -10);
     assertThat(cluster.stored(player.unitId).document().body()).containsKey("note");
@@ -153,7 +153,7 @@ class UnitLifeTest {
     C2M_Count raise = C2M_Count.newBuilder().setRaise(true).build();
     try (Hero hero = Hero.playing(cluster.realm())) {
       assertThat(hero.wire.call(raise, M2C_Count.class).getCount()).isEqualTo(1);
-      assertThat(cluster.stored(hero.id).components()).containsKey("counter");
+      assertThat(cluster.stored(hero.id).components()).containsKey("shardway-counter");
 
       Document owned = cluster.stored(hero.id).document();
       cluster.node("realm-1").store().write(owned.handTo(0, owned.body())).join();
@@ -185,7 +185,7 @@ class UnitLifeTest {
   void anOlderBuildRefusesANewerComponentAndLeavesItWhole() {
     cluster.stop("map-1");
     cluster.stop("map-2");
-    cluster.rules(Tally.rules(Tally.SAVED.version(2, same -> same))).start("map-3");
+    cluster.modules(new Tally(Tally.SAVED.version(2, same -> same))).start("map-3");
     player.call(C2M_TestActorRequest.getDefaultInstance(), M2C_TestActorResponse.class);
     Destination unit = cluster.byLastingId(player.unitId);
     cluster.node("realm-1").errands().tell(unit, Tally.number(1));
@@ -193,7 +193,7 @@ class UnitLifeTest {
     cluster.stop("map-3");
     Document saved = cluster.stored(player.unitId).document();
 
-    cluster.rules(Tally.rules(Tally.SAVED)).start("map-4");
+    cluster.modules(new Tally(Tally.SAVED)).start("map-4");
 
     player.awaitClosed();
     try (Wire again = Wire.loggedIn(cluster.realm(), account)) {
@@ -226,6 +226,6 @@ class UnitLifeTest {
   }
 
   private long tallyOf(Destination unit) {
-    return cluster.call(unit, Tally.READ, Location_Found.class).orThrow().getInstance();
+    return cluster.call(unit, Tally.READ, Tallied.class).orThrow().getSaved();
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.Message;
 import dev.shardway.internal.config.Address;
 import dev.shardway.internal.net.Frames;
+import dev.shardway.internal.tally.TallyProto;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.internal.wire.OpcodeTable;
 import dev.shardway.proto.C2G_EnterMap;
@@ -17,6 +18,8 @@ import dev.shardway.proto.M2C_CreateUnits;
 import dev.shardway.proto.M2C_PathfindingResult;
 import dev.shardway.proto.R2C_Login;
 import dev.shardway.proto.UnitInfo;
+import dev.shardway.sample.proto.ChatProto;
+import dev.shardway.sample.proto.CombatProto;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -34,6 +37,12 @@ import java.util.function.Predicate;
 
 /** A client that shows every frame as it came, and reads only when asked to. */
 final class Wire implements AutoCloseable {
+  private static final OpcodeTable MESSAGES =
+      OpcodeTable.CLIENT.with(
+          List.of(
+              TallyProto.getDescriptor(), CombatProto.getDescriptor(), ChatProto.getDescriptor()),
+          Wire.class.getClassLoader());
+
   private static final int PATIENCE_MILLIS = 40_000;
 
   final List<Message> received = new ArrayList<>();
@@ -226,7 +235,7 @@ final class Wire implements AutoCloseable {
     byte[] body;
     try {
       body = new byte[Short.toUnsignedInt(Short.reverseBytes(in.readShort())) - Short.BYTES];
-      type = OpcodeTable.CLIENT.find(Short.toUnsignedInt(Short.reverseBytes(in.readShort())));
+      type = MESSAGES.find(Short.toUnsignedInt(Short.reverseBytes(in.readShort())));
       in.readFully(body);
     } catch (SocketTimeoutException e) {
       throw new AssertionError("the server fell silent", e);

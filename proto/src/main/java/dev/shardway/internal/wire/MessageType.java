@@ -1,6 +1,7 @@
 package dev.shardway.internal.wire;
 
 import com.google.protobuf.DescriptorProtos.MessageOptions;
+import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import dev.shardway.proto.OptionsProto;
@@ -14,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class MessageType {
   public static final int MAX_OPCODE = 0xFFFF;
   public static final int NEWEST_LEVEL = 1;
+  public static final int FIRST_OF_GAME = 20_000;
 
   private static final ClassValue<MessageType> BY_CLASS =
       new ClassValue<>() {
@@ -40,7 +42,11 @@ public final class MessageType {
     this.prototype = prototype;
     opcode = options.getExtension(OptionsProto.opcode);
     hasReply = options.getExtension(OptionsProto.hasReply);
-    level = options.getExtension(OptionsProto.level);
+    // An ET client knows nothing of a game's messages, unless the game says so.
+    level =
+        isOfGame() && !options.hasExtension(OptionsProto.level)
+            ? 1
+            : options.getExtension(OptionsProto.level);
     recipients.addAll(options.getExtension(OptionsProto.to));
     if (opcode < 1 || opcode > MAX_OPCODE) {
       throw new IllegalArgumentException(
@@ -81,6 +87,18 @@ public final class MessageType {
   /** Whether a client may send this to the recipient. */
   public boolean isFor(Recipient recipient) {
     return recipients.contains(recipient);
+  }
+
+  public boolean isOfGame() {
+    return opcode >= FIRST_OF_GAME;
+  }
+
+  public Descriptor descriptor() {
+    return prototype.getDescriptorForType();
+  }
+
+  public Class<?> javaClass() {
+    return prototype.getClass();
   }
 
   public boolean is(Class<? extends Message> type) {

@@ -8,6 +8,7 @@ import dev.shardway.proto.Level0Proto;
 import dev.shardway.proto.Level1Proto;
 import dev.shardway.proto.OptionsProto;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -25,12 +26,18 @@ public final class OpcodeTable {
 
   /** Throws if two messages share an opcode, or a request has no reply. */
   public static OpcodeTable of(FileDescriptor... files) {
+    return new OpcodeTable().with(List.of(files), OpcodeTable.class.getClassLoader());
+  }
+
+  /** A longer table, checked as by {@link #of}. The loader has the files' classes. */
+  public OpcodeTable with(Collection<FileDescriptor> files, ClassLoader loader) {
     OpcodeTable table = new OpcodeTable();
-    Arrays.stream(files)
+    all().forEach(table::add);
+    files.stream()
         .flatMap(file -> file.getMessageTypes().stream())
         .flatMap(OpcodeTable::withNested)
         .filter(message -> message.getOptions().hasExtension(OptionsProto.opcode))
-        .forEach(message -> table.add(MessageType.of(generatedClass(message))));
+        .forEach(message -> table.add(MessageType.of(generatedClass(message, loader))));
     for (MessageType type : table.all()) {
       if (type.hasReply() && table.find(type.opcode() + 1) == null) {
         throw new IllegalArgumentException(
@@ -62,9 +69,10 @@ public final class OpcodeTable {
         Stream.of(message), message.getNestedTypes().stream().flatMap(OpcodeTable::withNested));
   }
 
-  private static Class<? extends Message> generatedClass(Descriptor message) {
+  private static Class<? extends Message> generatedClass(Descriptor message, ClassLoader loader) {
     try {
-      return Class.forName(GeneratorNames.getBytecodeClassName(message)).asSubclass(Message.class);
+      return Class.forName(GeneratorNames.getBytecodeClassName(message), true, loader)
+          .asSubclass(Message.class);
     } catch (ClassNotFoundException e) {
       throw new IllegalArgumentException("no class was generated for " + message.getFullName(), e);
     }

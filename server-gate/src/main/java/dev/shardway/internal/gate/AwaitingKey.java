@@ -34,6 +34,7 @@ record AwaitingKey(ClientConnection client, GateLoop gate) implements Phase {
       return true;
     }
     client.speak(ticket.get().getLevel());
+    client.know(gate.messages);
     Session session = new Session(gate, client);
     gate.errands.run(
         () -> gate.reception.claim(ticket.get(), request.getResumeToken(), session.id()),
@@ -45,6 +46,7 @@ record AwaitingKey(ClientConnection client, GateLoop gate) implements Phase {
           if (client.level() == 0) {
             client.push(GREETING);
           }
+          session.introduceToGame();
         },
         refusal -> turnAway(type, rpcId, refusal));
     return true;

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /**
@@ -35,11 +36,11 @@ final class Characters {
       Pattern.compile("[\\p{L}\\p{Nd}](?:\\p{M}|[ _'-]?[\\p{L}\\p{Nd}])*");
 
   private final Node node;
-  private final Design design;
+  private final Supplier<Design> design;
   private final Reception reception;
   private final int slots;
 
-  Characters(Node node, Design design, Reception reception) {
+  Characters(Node node, Supplier<Design> design, Reception reception) {
     this.node = node;
     this.design = design;
     this.reception = reception;
@@ -50,6 +51,7 @@ final class Characters {
     var list =
         G2C_ListCharacters.newBuilder().addAllCharacters(reception.current(login).characters());
     design
+        .get()
         .classes()
         .forEach(
             row -> list.addClasses(ClassInfo.newBuilder().setId(row.id()).setName(row.name())));
@@ -58,7 +60,7 @@ final class Characters {
 
   G2C_CreateCharacter create(Login login, C2G_CreateCharacter request) {
     String name = checked(request.getName());
-    if (design.characterClass(request.getClassId()).isEmpty()) {
+    if (design.get().characterClass(request.getClassId()).isEmpty()) {
       throw new Refusal(ErrorCode.NO_SUCH_CLASS, "there is no class " + request.getClassId());
     }
     var character = CharacterSummary.newBuilder().setName(name).setClassId(request.getClassId());
@@ -102,7 +104,7 @@ final class Characters {
       return account.lastCharacter().get();
     }
     // No chosen name has a number sign, so this one is free.
-    var unnamed = CharacterSummary.newBuilder().setClassId(design.classes().getFirst().id());
+    var unnamed = CharacterSummary.newBuilder().setClassId(design.get().classes().getFirst().id());
     CharacterSummary first =
         account.characters().stream()
             .findFirst()
@@ -125,7 +127,7 @@ final class Characters {
         throw new Refusal(ErrorCode.NAME_TAKEN, "a character has that name");
       }
       List<Write> writes =
-          new ArrayList<>(CharacterRecord.create(character, account, design.start()));
+          new ArrayList<>(CharacterRecord.create(character, account, design.get().start()));
       writes.add(account.adding(character));
       if (await(node.store().commit(writes))) {
         return character;

@@ -6,6 +6,8 @@ import dev.shardway.internal.actor.ActorLoop;
 import dev.shardway.internal.actor.Handlers;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.actor.Strand;
+import dev.shardway.internal.game.Edition;
+import dev.shardway.internal.game.GameLoop;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.node.Errands;
 import dev.shardway.internal.node.ViewBatch;
@@ -14,12 +16,15 @@ import dev.shardway.internal.proto.Gate_Announce;
 import dev.shardway.internal.proto.Gate_Announced;
 import dev.shardway.internal.proto.M2G_View;
 import dev.shardway.internal.proto.R2G_GetLoginKey;
+import dev.shardway.internal.proto.Topic_Publish;
 import dev.shardway.internal.wire.MessageType;
+import dev.shardway.internal.wire.OpcodeTable;
 import dev.shardway.proto.G2C_Notice;
 import io.netty.buffer.ByteBufAllocator;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The sessions of one event loop. It issues keys to Realms, and fans scenes' views out. */
 final class GateLoop extends Actor {
@@ -27,6 +32,7 @@ final class GateLoop extends Actor {
   private static final Handlers<GateLoop> HANDLERS =
       new Handlers<GateLoop>()
           .onRequest(R2G_GetLoginKey.class, GateLoop::issueKey)
+          .onMessage(Topic_Publish.class, (gate, post) -> gate.subscribers.publish(post))
           .onRequest(Gate_Announce.class, GateLoop::announce);
 
   /** A client that can resume pings when it is idle, so after this long it is gone. */
@@ -36,18 +42,29 @@ final class GateLoop extends Actor {
   final Reception reception;
   final Characters characters;
   final Errands errands;
+  final GameLoop home;
+  final Supplier<OpcodeTable> messages = () -> edition().messages();
+  final Subscribers subscribers = new Subscribers();
 
   private final Long2ObjectOpenHashMap<Session> sessions = new Long2ObjectOpenHashMap<>();
+  private Edition edition;
   private volatile int players;
   private String address = "";
 
   GateLoop(
-      ActorLoop loop, LoginKeys keys, Reception reception, Characters characters, Errands errands) {
+      ActorLoop loop,
+      LoginKeys keys,
+      Reception reception,
+      Characters characters,
+      GameLoop home,
+      Edition edition) {
     super(new Strand(loop), loop.id());
     this.keys = keys;
     this.reception = reception;
     this.characters = characters;
-    this.errands = errands;
+    this.home = home;
+    this.edition = edition;
+    errands = home.node().errands();
     loop.onInterruption(this::interrupted);
   }
 
@@ -61,6 +78,15 @@ final class GateLoop extends Actor {
   /** For any thread. */
   int players() {
     return players;
+  }
+
+  Edition edition() {
+    return edition;
+  }
+
+  void reload(Edition next) {
+    edition = next;
+    List.copyOf(sessions.values()).forEach(session -> session.reload(next));
   }
 
   void add(Session session) {

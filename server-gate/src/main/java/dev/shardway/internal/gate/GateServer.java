@@ -1,13 +1,17 @@
 package dev.shardway.internal.gate;
 
+import dev.shardway.game.GameModule;
 import dev.shardway.internal.actor.ActorLoop;
 import dev.shardway.internal.config.Address;
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ProcessConfig;
 import dev.shardway.internal.connection.ClientConnection;
 import dev.shardway.internal.design.Design;
+import dev.shardway.internal.edition.Editions;
+import dev.shardway.internal.game.GameLoop;
 import dev.shardway.internal.node.Errands;
 import dev.shardway.internal.node.Node;
+import dev.shardway.internal.node.Scenes;
 import dev.shardway.internal.node.Server;
 import dev.shardway.proto.Recipient;
 import java.net.Inet4Address;
@@ -15,9 +19,11 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /** A Gate process. */
 public final class GateServer implements Server {
@@ -27,12 +33,31 @@ public final class GateServer implements Server {
   private final Node node;
   private final Map<ActorLoop, GateLoop> loops = new ConcurrentHashMap<>();
 
-  private GateServer(Node node, Design design) {
+  private GateServer(Node node, List<GameModule> modules) {
     this.node = node;
     LoginKeys keys = new LoginKeys(node.loops().getFirst()::now);
-    Reception reception = new Reception(node, design);
+    Editions editions =
+        new Editions(
+            node,
+            modules,
+            edition ->
+                () ->
+                    loops
+                        .values()
+                        .forEach(gate -> gate.strand().execute(() -> gate.reload(edition))));
+    Supplier<Design> design = () -> editions.current().design();
+    Scenes scenes = new Scenes(node, design);
+    Reception reception = new Reception(node, scenes);
     Characters characters = new Characters(node, design, reception);
-    node.onEachLoop(loop -> new GateLoop(loop, keys, reception, characters, node.errands()))
+    node.onEachLoop(
+            loop ->
+                new GateLoop(
+                    loop,
+                    keys,
+                    reception,
+                    characters,
+                    new GameLoop(loop, node, scenes),
+                    editions.current()))
         .forEach(gate -> loops.put(gate.loop(), gate));
     Address advertised =
         node.listenForClients(
@@ -46,9 +71,9 @@ public final class GateServer implements Server {
     node.serve(() -> loops.values().stream().mapToInt(GateLoop::players).sum());
   }
 
-  public static GateServer start(ClusterConfig config, ProcessConfig process) {
-    Design design = Design.load(config);
-    return Node.start(config, process, node -> new GateServer(node, design));
+  public static GateServer start(
+      ClusterConfig config, ProcessConfig process, List<GameModule> modules) {
+    return Node.start(config, process, node -> new GateServer(node, modules));
   }
 
   @Override

@@ -59,6 +59,9 @@ final class Lobby implements Phase {
       // A client's last clicks may cross its own request to leave.
       return !type.hasReply() && client.level() > 0;
     }
+    if (type.isOfGame()) {
+      return session.giveToGame(type, frame, rpcId);
+    }
     if (type.is(C2G_Goodbye.class)) {
       session.endForGood();
       return true;

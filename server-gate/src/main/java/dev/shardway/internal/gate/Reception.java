@@ -7,7 +7,6 @@ import dev.shardway.game.Outcome;
 import dev.shardway.game.Refusal;
 import dev.shardway.game.UnitId;
 import dev.shardway.internal.actor.InstanceId;
-import dev.shardway.internal.design.Design;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.node.Scenes;
 import dev.shardway.internal.proto.G2M_Leave;
@@ -36,9 +35,9 @@ final class Reception {
   private final Node node;
   private final Scenes scenes;
 
-  Reception(Node node, Design design) {
+  Reception(Node node, Scenes scenes) {
     this.node = node;
-    scenes = new Scenes(node, design);
+    this.scenes = scenes;
   }
 
   /** Makes the session the account's only one. A lost race is run again, so the newest wins. */

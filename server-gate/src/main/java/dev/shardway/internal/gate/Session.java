@@ -1,6 +1,7 @@
 package dev.shardway.internal.gate;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.shardway.game.Events;
 import dev.shardway.game.Refusal;
 import dev.shardway.game.UnitId;
 import dev.shardway.internal.actor.Actor;
@@ -8,14 +9,16 @@ import dev.shardway.internal.actor.Handlers;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.connection.ClientConnection;
 import dev.shardway.internal.connection.Offence;
+import dev.shardway.internal.game.Edition;
 import dev.shardway.internal.link.Envelope;
+import dev.shardway.internal.net.Frame;
 import dev.shardway.internal.proto.M2G_BrokenMessage;
+import dev.shardway.internal.proto.M2G_Topics;
 import dev.shardway.internal.proto.M2G_UnitGone;
 import dev.shardway.internal.proto.Session_Kick;
 import dev.shardway.internal.proto.Session_Kicked;
 import dev.shardway.internal.proto.Session_Replaced;
 import dev.shardway.internal.wire.MessageType;
-import dev.shardway.internal.wire.OpcodeTable;
 import dev.shardway.proto.G2C_Notice;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,7 @@ final class Session extends Actor {
   private static final int BROKEN_MESSAGE = MessageType.of(M2G_BrokenMessage.class).opcode();
   private static final int KICK = MessageType.of(Session_Kick.class).opcode();
   private static final MessageType NOTICE = MessageType.of(G2C_Notice.class);
+  private static final MessageType TOPICS = MessageType.of(M2G_Topics.class);
   private static final MessageType UNIT_GONE = MessageType.of(M2G_UnitGone.class);
   private static final Handlers<Session> HANDLERS =
       new Handlers<Session>().onRequest(Session_Kick.class, Session::kick);
@@ -33,6 +37,13 @@ final class Session extends Actor {
   final GateLoop gate;
   final ClientConnection client;
 
+  final Relay relay = new Relay(this);
+
+  /** While it is in the world. For any thread. */
+  volatile @Nullable UnitId character;
+
+  private @Nullable GameConnection game;
+  private long accountId;
   private @Nullable UnitLink link;
   private boolean canResume;
 
@@ -48,6 +59,41 @@ final class Session extends Actor {
   void loggedIn(Login login) {
     client.loggedIn();
     canResume = login.canResume();
+    accountId = login.accountId();
+  }
+
+  /** Once the client has been told that it is logged in. */
+  void introduceToGame() {
+    if (gate.edition().usesConnections() && !isStopped()) {
+      GameConnection actor = game();
+      actor.strand().run(() -> actor.raise(new Events.Connected(actor.face())));
+    }
+  }
+
+  boolean giveToGame(MessageType type, Frame frame, int rpcId)
+      throws InvalidProtocolBufferException {
+    // A client whose message does not parse is expelled, as it is for any other.
+    var _ = type.parse(frame.body(), frame.length());
+    if (type.hasReply()) {
+      relay.ask(game().id(), type, frame, rpcId);
+    } else {
+      relay.send(game().id(), type, frame);
+    }
+    return true;
+  }
+
+  void reload(Edition edition) {
+    if (game != null || (accountId != 0 && edition.usesConnections())) {
+      GameConnection actor = game();
+      actor.strand().run(() -> actor.reload(edition));
+    }
+  }
+
+  /** Sends a message that is no reply, if the client's level has it. */
+  void push(int opcode, byte[] body, int length) {
+    if (isOfClientsLevel(gate.edition().messages().find(opcode))) {
+      client.send(opcode, body, length, 0);
+    }
   }
 
   boolean canResume() {
@@ -102,9 +148,19 @@ final class Session extends Actor {
       link.unitGone(((M2G_UnitGone) UNIT_GONE.parse(post.body, post.length)).getSuccessor());
     } else if (post.opcode == BROKEN_MESSAGE) {
       client.expel(Offence.BROKEN_MESSAGE);
-    } else if (isOfClientsLevel(OpcodeTable.CLIENT.find(post.opcode))) {
-      client.send(post.opcode, post.body, post.length, 0);
+    } else if (post.opcode == TOPICS.opcode()) {
+      gate.subscribers.set(
+          this, ((M2G_Topics) TOPICS.parse(post.body, post.length)).getTopicsList());
+    } else {
+      push(post.opcode, post.body, post.length);
     }
+  }
+
+  private GameConnection game() {
+    if (game == null) {
+      game = new GameConnection(this, accountId);
+    }
+    return game;
   }
 
   private Session_Kicked kick(Session_Kick order) {
@@ -123,6 +179,9 @@ final class Session extends Actor {
     }
     if (link != null) {
       link.close(unitStays);
+    }
+    if (game != null) {
+      game.strand().run(game::stop);
     }
     stop();
     gate.remove(this);

@@ -13,6 +13,7 @@ import dev.shardway.internal.proto.M2G_Attach;
 import dev.shardway.internal.proto.M2G_Leave;
 import dev.shardway.proto.ErrorCode;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -104,6 +105,8 @@ final class UnitLink implements Route.Resolver {
 
   void close(boolean unitStays) {
     phase = Phase.CLOSED;
+    session.character = null;
+    session.gate.subscribers.set(session, List.of());
     route.close();
     if (unit != null) {
       session.tell(
@@ -175,6 +178,7 @@ final class UnitLink implements Route.Resolver {
     route.open(found);
     if (phase == Phase.ENTERING) {
       phase = Phase.IN_WORLD;
+      session.character = character;
       entered.accept(this);
     }
   }

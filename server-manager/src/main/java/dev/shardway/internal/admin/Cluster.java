@@ -12,10 +12,12 @@ import dev.shardway.internal.config.ProcessConfig;
 import dev.shardway.internal.config.Role;
 import dev.shardway.internal.control.ControlLink;
 import dev.shardway.internal.control.Doors;
+import dev.shardway.internal.control.Operator;
 import dev.shardway.internal.control.Players;
 import dev.shardway.internal.control.StoreOnDemand;
 import dev.shardway.internal.http.HttpError;
 import dev.shardway.internal.node.Errands;
+import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +81,10 @@ final class Cluster implements AutoCloseable {
       case Outcome.NotDelivered<R> _ -> throw new HttpError(404, whenGone);
       case Outcome.Unknown<R> _ -> throw new HttpError(503, "the Map does not answer");
     };
+  }
+
+  Operator operator(PrintWriter out) {
+    return new Operator(config(), membership(), link(), Operator.USUAL_TIMEOUT, out);
   }
 
   @Override

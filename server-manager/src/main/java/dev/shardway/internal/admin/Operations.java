@@ -41,13 +41,7 @@ final class Operations {
 
   Response start(String title, Consumer<Operator> work) {
     StringWriter text = new StringWriter();
-    Operator operator =
-        new Operator(
-            cluster.config(),
-            cluster.membership(),
-            cluster.link(),
-            Operator.USUAL_TIMEOUT,
-            new PrintWriter(text));
+    Operator operator = cluster.operator(new PrintWriter(text));
     synchronized (this) {
       if (!succeeded.isDone()) {
         throw new HttpError(409, "\"" + name + "\" is still running");

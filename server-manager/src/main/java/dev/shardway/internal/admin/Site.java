@@ -6,6 +6,7 @@ import dev.shardway.internal.config.Address;
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.Secret;
 import dev.shardway.internal.config.WebConfig;
+import dev.shardway.internal.control.Operator;
 import dev.shardway.internal.http.Route;
 import dev.shardway.internal.http.StaticFiles;
 import dev.shardway.internal.http.WebServer;
@@ -49,6 +50,11 @@ public final class Site implements AutoCloseable {
     return Map.of(
         "play", new StaticFiles("/dev/shardway/internal/web/play"),
         "maps", new Outlines(cluster));
+  }
+
+  /** For orders from this process itself. */
+  public Operator operator(PrintWriter out) {
+    return cluster.operator(out);
   }
 
   public Address admin() {

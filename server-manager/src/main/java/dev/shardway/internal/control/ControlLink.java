@@ -87,6 +87,11 @@ public final class ControlLink implements AutoCloseable {
         .exceptionally(_ -> Optional.empty());
   }
 
+  <R extends Message> CompletableFuture<Outcome<R>> ask(
+      InstanceId to, Message request, Class<R> reply, Duration timeout) {
+    return errands.ask(to, request, reply, timeout);
+  }
+
   Destination locate(UnitId character) {
     return locator.of(character.value());
   }

@@ -2,10 +2,12 @@ package dev.shardway.internal.map;
 
 import dev.shardway.game.Point;
 import dev.shardway.game.Refusal;
-import dev.shardway.internal.entity.ComponentException;
+import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.entity.Components;
+import dev.shardway.internal.game.Ownership;
 import dev.shardway.internal.records.CharacterRecord;
 import dev.shardway.internal.records.Place;
+import dev.shardway.internal.store.Write;
 import dev.shardway.internal.world.Entity;
 import dev.shardway.proto.ErrorCode;
 import java.util.Optional;
@@ -17,9 +19,10 @@ final class Avatar {
   final Ownership ownership;
   final Entity entity;
   final Control control;
+  final GameUnit face;
+  final SaveLag lag = new SaveLag();
 
   private final Unit unit;
-  private final SaveLag lag = new SaveLag();
 
   /** Null until a position in this scene has been saved. */
   private @Nullable Point savedPosition;
@@ -28,34 +31,42 @@ final class Avatar {
   Avatar(Unit unit, CharacterRecord owned, Components components) {
     Scene scene = unit.scene;
     this.unit = unit;
-    ownership = new Ownership(unit, owned);
+    ownership = new Ownership(unit, owned.withoutComponents(), components, () -> unit.retire(0));
     Place place = placeIn(scene, owned).orElseThrow();
     Point at = scene.pointOf(place);
     entity = Population.addPlayer(scene, unit.unitId(), owned, components, at);
+    face = new GameUnit(unit, entity);
+    entity.setFace(face);
     control = new Control(unit, entity, ownership.epoch());
     savedPosition = owned.place().equals(placeAt(at)) ? at : null;
   }
 
   /** Claims the character from the store. It waits. */
   static Avatar load(Unit unit) {
-    CharacterRecord stored = Ownership.read(unit);
-    if (placeIn(unit.scene, stored).isEmpty() || !Ownership.isClaimable(unit, stored)) {
+    CharacterRecord stored = read(unit);
+    if (placeIn(unit.scene, stored).isEmpty() || !isClaimable(unit, stored)) {
       throw new Refusal(ErrorCode.UNAVAILABLE, "the character is in another scene");
     }
     // Before the claim, so that a build which cannot read the character leaves it as it was.
-    Components components = componentsOf(unit, stored);
-    return new Avatar(unit, Ownership.claim(unit, stored), components);
+    Components components = Ownership.load(unit, stored.components());
+    Write claim = stored.document().handTo(unit.scene.id().value(), stored.document().body());
+    if (!Ownership.awaitOrRefuse(unit, unit.scene.process.node().store().write(claim))) {
+      throw new Refusal(ErrorCode.UNAVAILABLE, "the character changed meanwhile");
+    }
+    return new Avatar(unit, new CharacterRecord(claim.document()), components);
   }
 
-  static Components componentsOf(Unit unit, CharacterRecord record) {
-    try {
-      return Components.load(unit.scene.process.rules().components(), record.components());
-    } catch (ComponentException e) {
-      unit.loop()
-          .incidents()
-          .count("a character cannot be loaded", unit.unitId() + ": " + e.getMessage());
-      throw new Refusal(ErrorCode.STORED_BY_NEWER_BUILD, "this build cannot read the character");
-    }
+  static CharacterRecord read(Unit unit) {
+    return Ownership.readCharacter(unit, unit.unitId());
+  }
+
+  /** Whether no other scene that may still run owns the character. */
+  private static boolean isClaimable(Unit unit, CharacterRecord stored) {
+    InstanceId owner = new InstanceId(stored.document().owner());
+    return owner.value() == 0
+        || owner.equals(unit.scene.id())
+        || unit.await(unit.scene.process.node().membership().hasLeft(owner.incarnation()))
+        || Ownership.hasStopped(unit, owner);
   }
 
   Point position() {
@@ -69,15 +80,16 @@ final class Avatar {
   /** The stored form, as it would be in the given place. */
   BsonDocument storedAt(Place place) {
     lag.copy(unit.now());
-    Place outside = unit.scene.key.isInstance() ? ownership.record().outside() : place();
-    return ownership.record().with(place, outside, entity.components().toStored());
+    CharacterRecord record = new CharacterRecord(ownership.document());
+    Place outside = unit.scene.key.isInstance() ? record.outside() : place();
+    return record.with(place, outside, entity.components().toStored());
   }
 
   void autosave() {
     if (!ownership.isWriting() && hasChanged()) {
       savedPosition = position();
       BsonDocument body = storedAt(placeAt(savedPosition));
-      ownership.save(body, lag.confirmation(), entity.components()::markDirty);
+      ownership.save(body, lag.confirmation());
     }
   }
 
@@ -102,7 +114,7 @@ final class Avatar {
   /** Leaves the world, and waits until the store has answered, however long that takes. */
   boolean release() {
     unit.scene.world.remove(entity);
-    return ownership.release(storedAt(place()));
+    return ownership.release(storedAt(place())).isPresent();
   }
 
   private Place placeAt(Point at) {

@@ -8,6 +8,7 @@ import dev.shardway.internal.actor.Handlers;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.actor.Strand;
 import dev.shardway.internal.cluster.Claims;
+import dev.shardway.internal.game.GameLoop;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.locate.Residents;
 import dev.shardway.internal.proto.Map_GetOutline;
@@ -32,6 +33,9 @@ final class MapLoop extends Actor {
           .onRequest(Map_ListScenes.class, (loop, _) -> Inspection.list(loop.scenes.values()))
           .onRequest(Map_HasScene.class, MapLoop::hasScene);
 
+  final GameLoop home;
+  final ServiceHost services;
+
   private final MapProcess process;
   private final Claims claims;
   private final Residents residents;
@@ -46,6 +50,10 @@ final class MapLoop extends Actor {
     this.process = process;
     claims = process.node().claims();
     residents = new Residents(loop);
+    home = new GameLoop(loop, process.node(), process.scenes());
+    services = new ServiceHost(loop, process, home, residents);
+    process.onReload(
+        () -> scenes.values().forEach(scene -> scene.strand().execute(scene::refresh)));
     loop.onInterruption(peer -> scenes.values().forEach(scene -> scene.interrupted(peer)));
     claims.onLost(
         key ->
@@ -55,11 +63,13 @@ final class MapLoop extends Actor {
     start();
   }
 
-  /** For any thread. Completes when every unit is saved. */
+  /** For any thread. Completes when every unit and service is saved. */
   CompletableFuture<Void> close() {
     closing = true;
+    // Services last, since units may call them as they leave.
     return CompletableFuture.allOf(
-        scenes.values().stream().map(Scene::close).toArray(CompletableFuture<?>[]::new));
+            scenes.values().stream().map(Scene::close).toArray(CompletableFuture<?>[]::new))
+        .thenCompose(_ -> services.close());
   }
 
   /** For any thread. */
@@ -73,7 +83,7 @@ final class MapLoop extends Actor {
   }
 
   private Terrain terrain(int map) {
-    Terrain terrain = process.terrains().get(map);
+    Terrain terrain = process.content().terrains().get(map);
     if (terrain == null) {
       throw new Refusal(ErrorCode.NO_SUCH_MAP, "this Map lacks that map");
     }
@@ -90,7 +100,7 @@ final class MapLoop extends Actor {
     SceneKey wanted = new SceneKey(request.getMap(), request.getLine(), request.getInstance());
     String key = wanted.claim();
     if (claims.holder(key).isEmpty()) {
-      host(new Scene(loop(), wanted, process, residents, terrain));
+      host(new Scene(loop(), wanted, process, residents, home, terrain));
     }
     long holder =
         claims

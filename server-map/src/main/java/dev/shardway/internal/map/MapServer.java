@@ -1,17 +1,20 @@
 package dev.shardway.internal.map;
 
+import dev.shardway.game.GameModule;
 import dev.shardway.game.UnitId;
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ProcessConfig;
-import dev.shardway.internal.design.Design;
+import dev.shardway.internal.game.Edition;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.node.Server;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A Map process. */
 public final class MapServer implements Server {
@@ -28,15 +31,44 @@ public final class MapServer implements Server {
     node.serve(process.census()::size);
   }
 
-  public static MapServer start(ClusterConfig config, ProcessConfig process) {
-    return start(config, process, UnitRules.builtIn());
+  public static MapServer start(
+      ClusterConfig config, ProcessConfig process, List<GameModule> modules) {
+    return start(config, process, modules, Surroundings.real(config));
   }
 
-  public static MapServer start(ClusterConfig config, ProcessConfig process, UnitRules rules) {
-    Design design = Design.load(config);
-    Map<Integer, Terrain> terrains = Terrain.loadAll(design, config.data().resolve("cache"));
+  public static MapServer start(
+      ClusterConfig config,
+      ProcessConfig process,
+      List<GameModule> modules,
+      Surroundings surroundings) {
     return Node.start(
-        config, process, node -> new MapServer(new MapProcess(node, design, terrains, rules)));
+        config, process, node -> new MapServer(new MapProcess(node, modules, surroundings)));
+  }
+
+  /**
+   * For a test, on the only loop: whether nothing will happen until time passes or a client acts.
+   */
+  public boolean isAtRest() {
+    return loops.getFirst().home.isAtRest()
+        && process.census().stream().allMatch(unit -> unit.tether.isTied());
+  }
+
+  public Edition edition() {
+    return process.content().edition();
+  }
+
+  public boolean has(UnitId character) {
+    return unitOf(character).isPresent();
+  }
+
+  /** For a test: runs code with the turn of a character's scene. For any thread. */
+  public <T extends @Nullable Object> CompletableFuture<T> with(
+      UnitId character, Function<dev.shardway.game.Unit, T> code) {
+    Unit unit =
+        unitOf(character)
+            .orElseThrow(
+                () -> new IllegalStateException("character " + character + " is not in the world"));
+    return CompletableFuture.supplyAsync(() -> code.apply(unit.face()), unit.strand());
   }
 
   @Override
@@ -55,14 +87,21 @@ public final class MapServer implements Server {
   @Override
   public void close() {
     drain();
-    List<UnitId> unsaved = process.census().stream().map(Unit::unitId).toList();
+    List<String> unsaved =
+        Stream.concat(
+                process.census().stream().map(unit -> unit.unitId().toString()).sorted(),
+                loops.stream().flatMap(loop -> loop.services.names().stream()))
+            .toList();
     // So that what the units said last is flushed.
     node().onEachLoop(loop -> loop);
     node().close();
     if (!unsaved.isEmpty()) {
       throw new IllegalStateException(
-          "the store did not save these characters: "
-              + unsaved.stream().map(UnitId::toString).sorted().collect(Collectors.joining(", ")));
+          "the store did not save these characters: " + String.join(", ", unsaved));
     }
+  }
+
+  private Optional<Unit> unitOf(UnitId character) {
+    return process.census().stream().filter(unit -> unit.unitId().equals(character)).findAny();
   }
 }

@@ -1,6 +1,7 @@
 package dev.shardway.internal.map;
 
-import dev.shardway.game.Component;
+import static dev.shardway.game.Entity.DETAILS;
+
 import dev.shardway.game.Point;
 import dev.shardway.game.UnitId;
 import dev.shardway.internal.design.ClassRow;
@@ -18,15 +19,11 @@ import dev.shardway.proto.EntityKind;
 
 /** Turns the rows of the design tables into entities. */
 final class Population {
-  /** What a player learns by inspecting an entity. */
-  static final Component<Details> DETAILS =
-      Component.of("details", Details.getDefaultInstance()).saved();
-
   private Population() {}
 
   /** Adds a new scene's teleporters, NPCs and monsters. */
   static void fill(Scene scene) {
-    Design design = scene.process.design();
+    Design design = scene.design();
     for (TeleporterRow row : design.teleporters()) {
       if (scene.terrain.spots().containsKey(row.at())) {
         var look = look(EntityKind.TELEPORTER, row.id(), row.name(), 0);
@@ -38,7 +35,7 @@ final class Population {
         Entity monster =
             addMonster(
                 scene, design.monster(rule.monster()).orElseThrow(), scene.scatter(rule.point()));
-        scene.wanderers.add(monster, rule.wander());
+        scene.wanderers.add(monster, rule.wander(), scene.now());
       }
     }
   }
@@ -46,7 +43,7 @@ final class Population {
   /** A character whose class has left the table plays as the first. */
   static Entity addPlayer(
       Scene scene, UnitId id, CharacterRecord character, Components components, Point at) {
-    Design design = scene.process.design();
+    Design design = scene.design();
     ClassRow row = design.characterClass(character.classId()).orElse(design.classes().getFirst());
     if (!components.has(DETAILS)) {
       components.set(DETAILS, details(1, row.health(), row.attack(), row.defence()));
@@ -56,7 +53,7 @@ final class Population {
     return scene.world.add(look, components, at, scene.now());
   }
 
-  private static Entity addMonster(Scene scene, MonsterRow row, Point at) {
+  static Entity addMonster(Scene scene, MonsterRow row, Point at) {
     Components components = new Components();
     components.set(DETAILS, details(row.level(), row.health(), row.attack(), row.defence()));
     EntityKind kind = row.kind() == MonsterRow.Kind.NPC ? EntityKind.NPC : EntityKind.MONSTER;

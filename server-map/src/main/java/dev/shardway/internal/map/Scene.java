@@ -11,6 +11,8 @@ import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.actor.Strand;
 import dev.shardway.internal.actor.Timer;
 import dev.shardway.internal.config.WorldConfig;
+import dev.shardway.internal.design.Design;
+import dev.shardway.internal.game.GameLoop;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.locate.Residents;
 import dev.shardway.internal.nav.Pathfinder;
@@ -19,6 +21,8 @@ import dev.shardway.internal.proto.M2G_CreateUnit;
 import dev.shardway.internal.proto.M2G_View;
 import dev.shardway.internal.proto.Scene_Count;
 import dev.shardway.internal.proto.Scene_Counted;
+import dev.shardway.internal.proto.Scene_FindMailbox;
+import dev.shardway.internal.proto.Scene_FoundMailbox;
 import dev.shardway.internal.proto.Scene_GetSnapshot;
 import dev.shardway.internal.records.Place;
 import dev.shardway.internal.records.SceneKey;
@@ -29,11 +33,11 @@ import dev.shardway.internal.world.Wanderers;
 import dev.shardway.internal.world.World;
 import dev.shardway.proto.ErrorCode;
 import dev.shardway.proto.SceneInfo;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +48,10 @@ final class Scene extends Actor {
   private static final Handlers<Scene> HANDLERS =
       new Handlers<Scene>()
           .onRequest(G2M_CreateUnit.class, Scene::createUnit)
+          .onRequest(
+              Scene_FindMailbox.class,
+              (scene, _) ->
+                  Scene_FoundMailbox.newBuilder().setActor(scene.director.id().value()).build())
           .onRequest(Scene_GetSnapshot.class, (scene, _) -> Inspection.snapshot(scene))
           .onRequest(
               Scene_Count.class,
@@ -58,42 +66,55 @@ final class Scene extends Actor {
   final SceneKey key;
   final MapProcess process;
   final Residents residents;
-  final Terrain terrain;
+  final GameLoop home;
+  final Director director;
+  final RandomGenerator random;
   final WorldConfig settings;
   final Pathfinder pathfinder;
   final World world;
   final Wanderers wanderers;
   final Paths paths;
   final Survey survey;
+  Terrain terrain;
 
-  private final RandomGenerator random;
   private final Broadcaster broadcaster = new Broadcaster((gate, batch) -> tell(gate, VIEW, batch));
   private final Map<UnitId, Unit> units = new HashMap<>();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
   private Phase phase = Phase.UNCLAIMED;
   private @Nullable Timer emptiness;
 
-  Scene(ActorLoop loop, SceneKey key, MapProcess process, Residents residents, Terrain terrain) {
-    super(new Strand(loop));
+  Scene(
+      ActorLoop loop,
+      SceneKey key,
+      MapProcess process,
+      Residents residents,
+      GameLoop home,
+      Terrain terrain) {
+    super(new Strand(loop, process.surroundings().clocks().apply(loop)));
+    this.home = home;
     this.key = key;
     this.process = process;
     this.residents = residents;
     this.terrain = terrain;
     settings = process.node().config().world();
-    random = new SplittableRandom(id().value());
+    random = process.surroundings().randoms().apply(key.claim());
     pathfinder = terrain.mesh().newPathfinder();
     world = new World(settings.viewRadius(), settings.viewCap());
     wanderers = new Wanderers(world, pathfinder, random);
-    paths = new Paths(world, pathfinder, loop::now, loop.incidents()::count);
+    paths = new Paths(world, pathfinder, this::now, loop.incidents()::count);
     survey = new Survey(this);
+    director = new Director(this, home, process.content().edition());
+    world.onArrival(director::noteArrival);
   }
 
   /** For any thread. */
   CompletableFuture<Void> open() {
     return CompletableFuture.runAsync(
         () -> {
+          refresh();
           Population.fill(this);
           start();
+          director.open();
           every(settings.tick(), () -> survey.timeTick(this::tick));
           every(Survey.PERIOD, () -> survey.take(units.values()));
         },
@@ -127,6 +148,31 @@ final class Scene extends Actor {
   /** On the loop. It takes its place in the turn's order, ahead of any later attachment. */
   void interrupted(InstanceId peer) {
     strand().run(() -> List.copyOf(units.values()).forEach(unit -> unit.interrupted(peer)));
+  }
+
+  /** Goes over to the process's newest content. The ground stays while the scene is open. */
+  void refresh() {
+    Content newest = process.content();
+    Terrain next = newest.terrains().get(key.map());
+    if (next != null && next.mesh() == terrain.mesh()) {
+      terrain = next;
+    }
+    if (director.edition() != newest.edition() && !isStopped()) {
+      units.values().forEach(unit -> unit.reload(newest.edition()));
+      director.reload(newest.edition());
+    }
+  }
+
+  Design design() {
+    return director.edition().design();
+  }
+
+  Collection<Unit> units() {
+    return units.values();
+  }
+
+  Optional<Unit> unit(UnitId character) {
+    return Optional.ofNullable(units.get(character));
   }
 
   void checkOpen() {
@@ -174,6 +220,7 @@ final class Scene extends Actor {
   }
 
   private void tick() {
+    director.runSystems();
     paths.tick();
     long now = now();
     long clock = process.clock(now);
@@ -183,11 +230,13 @@ final class Scene extends Actor {
           now,
           audience -> {
             wanderers.notice(audience, now);
+            director.noteView(audience);
             broadcaster.publish(audience, now, clock);
           });
     } finally {
       broadcaster.flush();
     }
+    director.endTick();
   }
 
   private M2G_CreateUnit createUnit(G2M_CreateUnit request) {
@@ -214,6 +263,7 @@ final class Scene extends Actor {
     if (units.isEmpty() && phase == Phase.CLAIMED) {
       emptiness = after(settings.closeEmptyAfter(), this::beginClosing);
     } else if (units.isEmpty() && phase == Phase.CLOSING) {
+      director.stop();
       stop();
       closed.complete(null);
     }

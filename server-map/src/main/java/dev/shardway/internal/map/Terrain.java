@@ -38,8 +38,8 @@ record Terrain(MapRow row, NavMesh mesh, Map<Integer, Spot> spots) {
     }
   }
 
-  static Map<Integer, Terrain> loadAll(Design design, Path cache) {
-    Map<String, NavMesh> meshes = new HashMap<>();
+  /** A navmesh that is among {@code meshes}, by its name in the table, is not read again. */
+  static Map<Integer, Terrain> loadAll(Design design, Map<String, NavMesh> meshes, Path cache) {
     Map<Integer, Terrain> terrains = new HashMap<>();
     for (MapRow map : design.maps()) {
       NavMesh mesh = meshes.computeIfAbsent(map.navmesh(), _ -> meshOf(map, design, cache));

@@ -6,9 +6,9 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
 import dev.shardway.game.Refusal;
-import dev.shardway.internal.actor.Actor;
 import dev.shardway.internal.actor.Answers;
 import dev.shardway.internal.actor.InstanceId;
+import dev.shardway.internal.game.GameActor;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.proto.G2M_Attach;
 import dev.shardway.internal.proto.M2G_UnitGone;
@@ -16,7 +16,6 @@ import dev.shardway.internal.proto.M2M_Arrive;
 import dev.shardway.internal.proto.Push;
 import dev.shardway.internal.proto.Session_Replaced;
 import dev.shardway.internal.wire.MessageType;
-import dev.shardway.internal.wire.OpcodeTable;
 import dev.shardway.proto.C2M_Ack;
 import dev.shardway.proto.CommonFields;
 import dev.shardway.proto.ErrorCode;
@@ -36,7 +35,7 @@ final class Tether {
   private static final Parser<CommonFields> COMMON =
       DiscardUnknownFieldsParser.wrap(CommonFields.parser());
 
-  private final Actor unit;
+  private final GameActor unit;
 
   /** For a client that cannot resume: the pushes made between two sessions. */
   private final List<Push> waiting = new ArrayList<>(0);
@@ -45,16 +44,22 @@ final class Tether {
   private @Nullable ReliableStream stream;
   private @Nullable InstanceId session;
   private long loginEpoch;
+  private int level;
 
   /** Of the client's message that is being opened. */
   private int rpcId;
 
-  Tether(Actor unit) {
+  Tether(GameActor unit) {
     this.unit = unit;
   }
 
   long loginEpoch() {
     return loginEpoch;
+  }
+
+  /** The protocol level of its last client. */
+  int level() {
+    return level;
   }
 
   boolean canResume() {
@@ -90,6 +95,7 @@ final class Tether {
       stream = request.getResumes() ? stream : null;
     }
     loginEpoch = request.getLoginEpoch();
+    level = request.getLevel();
     if (request.getCanResume()) {
       stream = stream == null ? new ReliableStream() : stream;
       greeting.setStream(stream.id()).setTaken(stream.taken());
@@ -118,7 +124,7 @@ final class Tether {
 
   /** A client that can resume gets its replies as numbered pushes, which outlive its Gate. */
   @Nullable Answers answersTo(Envelope post) {
-    MessageType type = stream == null ? null : OpcodeTable.CLIENT.find(post.opcode);
+    MessageType type = stream == null ? null : unit.edition().messages().find(post.opcode);
     if (type == null || !type.hasReply() || !isTiedTo(post.sender)) {
       return null;
     }
@@ -178,7 +184,7 @@ final class Tether {
   }
 
   void packInto(M2M_Arrive.Builder arrival) {
-    arrival.setLoginEpoch(loginEpoch).addAllPushes(waiting);
+    arrival.setLoginEpoch(loginEpoch).setLevel(level).addAllPushes(waiting);
     if (stream != null) {
       arrival.setStream(stream.state());
     }
@@ -186,6 +192,7 @@ final class Tether {
 
   void unpack(M2M_Arrive arrival) {
     loginEpoch = arrival.getLoginEpoch();
+    level = arrival.getLevel();
     arrival.getPushesList().forEach(this::hold);
     stream = arrival.hasStream() ? new ReliableStream(arrival.getStream()) : null;
   }

@@ -6,6 +6,7 @@ import dev.shardway.game.Point;
 import dev.shardway.game.Refusal;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.entity.Components;
+import dev.shardway.internal.game.Ownership;
 import dev.shardway.internal.node.Scenes;
 import dev.shardway.internal.proto.G2M_CreateUnit;
 import dev.shardway.internal.proto.M2G_CreateUnit;
@@ -31,20 +32,22 @@ final class Transfers {
   static void transfer(Unit unit, Scenes.Seat seat, Place place) {
     Avatar avatar = unit.avatar();
     Optional<Document> committed;
+    avatar.face.setFrozen(true);
     try {
       committed = avatar.ownership.handTo(seat.scene(), avatar.storedAt(place));
     } catch (Refusal calledOff) {
       unit.components().markDirty();
+      avatar.face.setFrozen(false);
       throw calledOff;
     }
     if (committed.isEmpty()) {
-      unit.departAfterAnswering(() -> unit.retire(0));
+      unit.afterAnswering(() -> unit.retire(0));
       throw new Refusal(
           ErrorCode.CALL_FAILED, "the character has another owner, in one scene or the other");
     }
     unit.scene.world.remove(avatar.entity);
     unit.scene.residents.move(unit.unitId().value(), unit.id());
-    unit.departAfterAnswering(() -> unit.retire(handOver(unit, committed.get(), seat)));
+    unit.afterAnswering(() -> unit.retire(handOver(unit, committed.get(), seat)));
   }
 
   static M2M_Arrived arrive(Unit unit, M2M_Arrive arrival) {
@@ -53,7 +56,7 @@ final class Transfers {
       // A login was faster, and loaded the character from the store.
       return M2M_Arrived.getDefaultInstance();
     }
-    if (arrival.getIsLate() && Ownership.read(unit).document().epoch() != arrival.getEpoch()) {
+    if (arrival.getIsLate() && Avatar.read(unit).document().epoch() != arrival.getEpoch()) {
       throw new Refusal(ErrorCode.UNAVAILABLE, "the character has moved on");
     }
     CharacterRecord record =
@@ -64,8 +67,10 @@ final class Transfers {
                 arrival.getRevision(),
                 unit.scene.id().value(),
                 new RawBsonDocument(arrival.getBody().toByteArray())));
-    Components components = Avatar.componentsOf(unit, record);
+    Components components = Ownership.load(unit, record.components());
     components.restoreUnsaved(arrival.getUnsavedComponentsMap());
+    // Decoded now, as watchers are shown only what has been.
+    unit.edition().components().values().forEach(components::has);
     unit.tether.unpack(arrival);
     unit.occupy(new Avatar(unit, record, components));
     if (arrival.getDestinationCount() > 0) {
@@ -74,6 +79,7 @@ final class Transfers {
               arrival.getDestination(0), arrival.getDestination(1), arrival.getDestination(2));
       unit.scene.paths.walk(unit.avatar().entity, destination);
     }
+    unit.announce(false);
     return M2M_Arrived.getDefaultInstance();
   }
 
@@ -110,7 +116,7 @@ final class Transfers {
     return unit.call(to, arrival.build(), M2M_Arrived.class) instanceof Outcome.Replied;
   }
 
-  private static ByteString bytesOf(BsonDocument body) {
+  static ByteString bytesOf(BsonDocument body) {
     return ByteString.copyFrom(
         new RawBsonDocument(body, new BsonDocumentCodec()).getByteBuffer().asNIO());
   }

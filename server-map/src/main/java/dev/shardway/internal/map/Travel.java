@@ -19,6 +19,7 @@ import dev.shardway.proto.M2C_SwitchLine;
 import dev.shardway.proto.M2C_Teleport;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A player's requests to go elsewhere. They wait. */
 final class Travel {
@@ -27,7 +28,7 @@ final class Travel {
   private Travel() {}
 
   static Actor_TransferResponse toMap(Unit unit, Actor_TransferRequest request) {
-    List<MapRow> maps = unit.scene.process.design().maps();
+    List<MapRow> maps = unit.scene.design().maps();
     if (!unit.scene.settings.freeTransfer()) {
       throw new Refusal(ErrorCode.NOT_ALLOWED, "this cluster allows no free transfer");
     }
@@ -39,7 +40,7 @@ final class Travel {
   }
 
   static M2C_Teleport teleport(Unit unit, C2M_Teleport request) {
-    Design design = unit.scene.process.design();
+    Design design = unit.scene.design();
     Terrain terrain = unit.scene.terrain;
     TeleporterRow teleporter =
         design
@@ -59,6 +60,21 @@ final class Travel {
             : SceneKey.line(map, 0),
         teleporter.to());
     return M2C_Teleport.getDefaultInstance();
+  }
+
+  /** For a game. Without a key, it leads to a line. */
+  static void toSpawnPoint(Unit unit, int spawnPoint, @Nullable String key) {
+    int map =
+        unit.scene
+            .design()
+            .spawnPoint(spawnPoint)
+            .orElseThrow(
+                () -> new IllegalArgumentException("there is no spawn point " + spawnPoint))
+            .map();
+    go(
+        unit,
+        key == null ? SceneKey.line(map, 0) : SceneKey.instance(map, "game:" + checked(key)),
+        spawnPoint);
   }
 
   static M2C_SwitchLine switchLine(Unit unit, C2M_SwitchLine request) {
@@ -118,13 +134,17 @@ final class Travel {
 
   /** The prefixes keep a client from naming an instance that is not open to every key's holder. */
   private static String instanceKey(Unit unit, C2M_Teleport request) {
-    String key = request.getInstanceKey();
+    String key = checked(request.getInstanceKey());
+    return key.isEmpty() ? "own:" + unit.unitId() : "shared:" + key;
+  }
+
+  private static String checked(String key) {
     if (key.length() > MAX_INSTANCE_KEY || key.chars().anyMatch(Character::isISOControl)) {
       throw new Refusal(
           ErrorCode.BAD_REQUEST,
           "a key has up to " + MAX_INSTANCE_KEY + " characters, and no control character");
     }
-    return key.isEmpty() ? "own:" + unit.unitId() : "shared:" + key;
+    return key;
   }
 
   private static <T> T errand(Unit unit, Function<Scenes, T> work) {

@@ -1,15 +1,20 @@
 package dev.shardway.internal.map;
 
 import com.google.protobuf.InvalidProtocolBufferException;
-import com.google.protobuf.Message;
+import dev.shardway.game.Events;
 import dev.shardway.game.Refusal;
 import dev.shardway.game.UnitId;
-import dev.shardway.internal.actor.Actor;
 import dev.shardway.internal.actor.Answers;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.actor.Timer;
 import dev.shardway.internal.entity.Components;
+import dev.shardway.internal.game.Edition;
+import dev.shardway.internal.game.GameActor;
+import dev.shardway.internal.game.Loan;
+import dev.shardway.internal.game.Ownership;
+import dev.shardway.internal.game.Repertoire;
 import dev.shardway.internal.link.Envelope;
+import dev.shardway.internal.proto.Character_Return;
 import dev.shardway.internal.proto.G2M_Attach;
 import dev.shardway.internal.proto.G2M_Detach;
 import dev.shardway.internal.proto.G2M_Leave;
@@ -19,19 +24,21 @@ import dev.shardway.internal.proto.M2G_Leave;
 import dev.shardway.internal.proto.M2G_UnitGone;
 import dev.shardway.internal.proto.Session_Replaced;
 import dev.shardway.internal.wire.MessageType;
-import dev.shardway.internal.wire.OpcodeTable;
 import dev.shardway.internal.world.Entity;
 import dev.shardway.internal.world.Watcher;
 import dev.shardway.proto.ErrorCode;
 import dev.shardway.proto.M2C_EnterScene;
+import dev.shardway.proto.Recipient;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A character's actor in one scene. It begins empty, gets its {@link Avatar} from the store or from
  * a transfer, and ends when it hands that on. It serves one session at a time.
  */
-public final class Unit extends Actor {
+final class Unit extends GameActor {
   /** How long a unit waits for a session that is on its way. */
   static final Duration LINGER = Duration.ofSeconds(5);
 
@@ -39,6 +46,7 @@ public final class Unit extends Actor {
   private static final int SAVE_BEATS = 10;
 
   private static final int DETACH = MessageType.of(G2M_Detach.class).opcode();
+  private static final int RETURN = MessageType.of(Character_Return.class).opcode();
 
   final Scene scene;
   final Tether tether = new Tether(this);
@@ -46,31 +54,58 @@ public final class Unit extends Actor {
   private final UnitId unitId;
   private @Nullable Avatar avatar;
   private @Nullable Timer linger;
-  private @Nullable Runnable departure;
+  private @Nullable Lender lender;
 
   Unit(Scene scene, UnitId unitId) {
-    super(scene.strand());
+    super(scene.strand(), scene.home, scene.director.edition());
     this.scene = scene;
     this.unitId = unitId;
     start();
   }
 
-  public UnitId unitId() {
+  UnitId unitId() {
     return unitId;
   }
 
-  public Components components() {
+  Components components() {
     return avatar().entity.components();
   }
 
-  /** Sends a message to the unit's client, in order, also across a transfer. */
-  public void push(Message message) {
-    tether.push(message);
+  Lender lender() {
+    if (lender == null) {
+      lender = new Lender(this);
+    }
+    return lender;
   }
 
   @Override
-  public String toString() {
+  public GameUnit face() {
+    return avatar().face;
+  }
+
+  @Override
+  public String name() {
     return "character " + unitId;
+  }
+
+  @Override
+  public RandomGenerator random() {
+    return scene.random;
+  }
+
+  @Override
+  protected Repertoire<?> repertoireIn(Edition edition) {
+    return edition.units();
+  }
+
+  @Override
+  protected Optional<Loan> lendOwn(UnitId character) {
+    return character.equals(unitId) ? Optional.of(lender().begin()) : Optional.empty();
+  }
+
+  @Override
+  protected boolean isUrgent(int opcode) {
+    return opcode == RETURN || super.isUrgent(opcode);
   }
 
   Avatar avatar() {
@@ -92,13 +127,19 @@ public final class Unit extends Actor {
 
   @Override
   protected void receive(Envelope post) throws InvalidProtocolBufferException {
-    boolean isFromClient = OpcodeTable.CLIENT.find(post.opcode) != null;
+    MessageType type = edition().messages().find(post.opcode);
+    boolean isFromClient = type != null && type.isFor(Recipient.UNIT);
     if (isFromClient && !tether.isTiedTo(post.sender)) {
       throw new Refusal(ErrorCode.NOT_DELIVERED, "the unit does not serve this connection");
     }
     try {
-      if (!isFromClient || tether.admit(post)) {
-        scene.process.rules().handlers().dispatch(this, post);
+      if (isFromClient && !tether.admit(post)) {
+        return;
+      }
+      if (isForGame(post.opcode)) {
+        super.receive(post);
+      } else {
+        UnitRules.HANDLERS.dispatch(this, post);
       }
     } catch (InvalidProtocolBufferException e) {
       if (isFromClient) {
@@ -113,18 +154,6 @@ public final class Unit extends Actor {
     return tether.answersTo(post);
   }
 
-  /** Put off until the running handler has answered, so that its answer travels with the unit. */
-  void departAfterAnswering(Runnable departure) {
-    this.departure = departure;
-  }
-
-  @Override
-  protected void afterWaiting() {
-    if (departure != null && !isStopped()) {
-      departure.run();
-    }
-  }
-
   void occupy(Avatar arrived) {
     avatar = arrived;
     scene.process.census().add(this);
@@ -133,6 +162,17 @@ public final class Unit extends Actor {
     long sinceBeat = Math.floorMod(now(), interval.toNanos() / SAVE_BEATS);
     every(interval.minusNanos(sinceBeat), interval, arrived::autosave);
     expectSession();
+  }
+
+  /** Lets the game know of a character that has just come, from the store or another scene. */
+  void announce(boolean isLogin) {
+    // The scene may have been reloaded while the character was being read.
+    face().reloaded();
+    beginTimers();
+    if (isLogin) {
+      scene.director.raise(new Events.LoggedIn(face()));
+    }
+    scene.director.raise(new Events.EnteredScene(face()));
   }
 
   /** Retires and refuses if the store has moved on from this unit's copy. */
@@ -148,7 +188,8 @@ public final class Unit extends Actor {
     scene.checkOpen();
     tether.checkLogin(request.getLoginEpoch());
     checkCurrent(request.getStoredEpoch());
-    if (avatar == null) {
+    boolean isLogin = avatar == null;
+    if (isLogin) {
       occupy(Avatar.load(this));
     }
     Entity entity = avatar().entity;
@@ -161,6 +202,10 @@ public final class Unit extends Actor {
     tether.tie(request, greeting);
     scene.world.watch(
         new Watcher(entity, request.getSession(), request.getLevel(), request.getHasSeenUnits()));
+    if (isLogin) {
+      announce(true);
+    }
+    face().greet(isLogin && request.getHasSeenUnits());
     return M2G_Attach.newBuilder().setScene(scene.id().value()).build();
   }
 
@@ -227,6 +272,7 @@ public final class Unit extends Actor {
       scene.world.remove(avatar.entity);
       scene.residents.remove(unitId.value(), id());
       scene.process.census().remove(this);
+      scene.director.raise(new Events.LeftScene(avatar.face));
     }
     tether.tellSession(M2G_UnitGone.newBuilder().setSuccessor(successor).build());
     tether.cut();
@@ -248,6 +294,9 @@ public final class Unit extends Actor {
 
   /** Returns whether the store is known to have all that this unit held. */
   private boolean leave() {
+    if (avatar != null) {
+      scene.director.raise(new Events.LoggingOut(avatar.face));
+    }
     boolean isSaved = avatar == null || avatar.release();
     retire(0);
     return isSaved;

@@ -1,10 +1,14 @@
 package dev.shardway.internal.map;
 
+import static dev.shardway.game.Entity.DETAILS;
+
 import com.google.protobuf.Int64Value;
 import dev.shardway.game.Component;
 import dev.shardway.game.EntityId;
 import dev.shardway.game.Refusal;
 import dev.shardway.internal.actor.Handlers;
+import dev.shardway.internal.proto.Character_Borrow;
+import dev.shardway.internal.proto.Character_Return;
 import dev.shardway.internal.proto.G2M_Attach;
 import dev.shardway.internal.proto.G2M_Detach;
 import dev.shardway.internal.proto.G2M_Leave;
@@ -31,46 +35,45 @@ import dev.shardway.proto.M2C_Echo;
 import dev.shardway.proto.M2C_Inspect;
 import dev.shardway.proto.M2C_TestActorResponse;
 import dev.shardway.proto.M2C_TestResponse;
-import java.util.ArrayList;
-import java.util.List;
 
-/** The messages that units take and the components that they have. Add to both before the start. */
-public record UnitRules(Handlers<Unit> handlers, List<Component<?>> components) {
+/** The messages that every unit takes. */
+final class UnitRules {
   private static final M2C_TestActorResponse ACTOR_RESPONSE =
       M2C_TestActorResponse.newBuilder().setInfo("actor rpc response").build();
   private static final M2C_TestResponse TEST_RESPONSE =
       M2C_TestResponse.newBuilder().setResponse("response actor rpc").build();
   private static final Component<Int64Value> ECHOES =
-      Component.of("echoes", Int64Value.getDefaultInstance());
+      Component.of("shardway-echoes", Int64Value.getDefaultInstance());
   private static final Component<Int64Value> COUNTER =
-      Component.of("counter", Int64Value.getDefaultInstance()).saved();
+      Component.of("shardway-counter", Int64Value.getDefaultInstance()).saved();
 
-  public static UnitRules builtIn() {
-    return new UnitRules(
-        new Handlers<Unit>()
-            .onMessage(Frame_ClickMap.class, (unit, click) -> unit.avatar().control.click(click))
-            .onMessage(C2M_Steer.class, (unit, report) -> unit.avatar().control.steer(report))
-            .onMessage(C2M_Ack.class, (unit, ack) -> unit.tether.acknowledge(ack))
-            .onMessage(C2M_Echo.class, UnitRules::echo)
-            .onRequest(
-                C2M_Clock.class,
-                (unit, _) ->
-                    M2C_Clock.newBuilder().setClock(unit.scene.process.clock(unit.now())).build())
-            .onRequest(C2M_Inspect.class, UnitRules::inspect)
-            .onRequest(Unit_GetWhereabouts.class, (unit, _) -> Inspection.whereabouts(unit))
-            .onRequest(C2M_TestActorRequest.class, (_, _) -> ACTOR_RESPONSE)
-            .onRequest(C2M_TestRequest.class, (_, _) -> TEST_RESPONSE)
-            .onWaitingRequest(C2M_Count.class, UnitRules::count)
-            .onWaitingRequest(Actor_TransferRequest.class, Travel::toMap)
-            .onWaitingRequest(C2M_Teleport.class, Travel::teleport)
-            .onWaitingRequest(C2M_SwitchLine.class, Travel::switchLine)
-            .onWaitingRequest(C2M_ListLines.class, (unit, _) -> Travel.listLines(unit))
-            .onWaitingRequest(G2M_Attach.class, Unit::attach)
-            .onWaitingMessage(G2M_Detach.class, Unit::detach)
-            .onWaitingRequest(G2M_Leave.class, Unit::leaveGame)
-            .onWaitingRequest(M2M_Arrive.class, Transfers::arrive),
-        new ArrayList<>(List.of(Population.DETAILS)));
-  }
+  static final Handlers<Unit> HANDLERS =
+      new Handlers<Unit>()
+          .onMessage(Frame_ClickMap.class, (unit, click) -> unit.avatar().control.click(click))
+          .onMessage(C2M_Steer.class, (unit, report) -> unit.avatar().control.steer(report))
+          .onMessage(C2M_Ack.class, (unit, ack) -> unit.tether.acknowledge(ack))
+          .onMessage(C2M_Echo.class, UnitRules::echo)
+          .onRequest(
+              C2M_Clock.class,
+              (unit, _) ->
+                  M2C_Clock.newBuilder().setClock(unit.scene.process.clock(unit.now())).build())
+          .onRequest(C2M_Inspect.class, UnitRules::inspect)
+          .onRequest(Unit_GetWhereabouts.class, (unit, _) -> Inspection.whereabouts(unit))
+          .onRequest(C2M_TestActorRequest.class, (_, _) -> ACTOR_RESPONSE)
+          .onRequest(C2M_TestRequest.class, (_, _) -> TEST_RESPONSE)
+          .onWaitingRequest(C2M_Count.class, UnitRules::count)
+          .onWaitingRequest(Actor_TransferRequest.class, Travel::toMap)
+          .onWaitingRequest(C2M_Teleport.class, Travel::teleport)
+          .onWaitingRequest(C2M_SwitchLine.class, Travel::switchLine)
+          .onWaitingRequest(C2M_ListLines.class, (unit, _) -> Travel.listLines(unit))
+          .onWaitingRequest(G2M_Attach.class, Unit::attach)
+          .onWaitingMessage(G2M_Detach.class, Unit::detach)
+          .onWaitingRequest(G2M_Leave.class, Unit::leaveGame)
+          .onWaitingRequest(M2M_Arrive.class, Transfers::arrive)
+          .onWaitingRequest(Character_Borrow.class, (unit, request) -> unit.lender().lend(request))
+          .onMessage(Character_Return.class, (unit, message) -> unit.lender().takeBack(message));
+
+  private UnitRules() {}
 
   private static M2C_Inspect inspect(Unit unit, C2M_Inspect request) {
     Entity entity =
@@ -78,7 +81,7 @@ public record UnitRules(Handlers<Unit> handlers, List<Component<?>> components) 
             .world
             .findNear(unit.avatar().entity, new EntityId(request.getEntityId()))
             .orElseThrow(() -> new Refusal(ErrorCode.NO_SUCH_ENTITY, "no such entity is in view"));
-    return M2C_Inspect.newBuilder().setDetails(entity.components().get(Population.DETAILS)).build();
+    return M2C_Inspect.newBuilder().setDetails(entity.components().get(DETAILS)).build();
   }
 
   private static M2C_Count count(Unit unit, C2M_Count request) {
@@ -96,6 +99,6 @@ public record UnitRules(Handlers<Unit> handlers, List<Component<?>> components) 
   private static void echo(Unit unit, C2M_Echo echo) {
     long count =
         unit.components().update(ECHOES, before -> Int64Value.of(before.getValue() + 1)).getValue();
-    unit.push(M2C_Echo.newBuilder().setValue(echo.getValue()).setCount(count).build());
+    unit.tether.push(M2C_Echo.newBuilder().setValue(echo.getValue()).setCount(count).build());
   }
 }

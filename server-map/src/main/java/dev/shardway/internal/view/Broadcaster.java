@@ -24,7 +24,10 @@ public final class Broadcaster {
     FIRST_SIGHT_0,
     ENTER_0,
     UPDATE_0,
+    SHOUTS_0,
     ENTER_1,
+    COMPONENTS_1,
+    SHOUTS_1,
     MOVES_1,
     LEAVE_1
   }
@@ -93,6 +96,7 @@ public final class Broadcaster {
         audience.entering(),
         chunks);
     say(Saying.UPDATE_0, audience.staying(), chunks);
+    sayShouts(Saying.SHOUTS_0, audience, chunks);
     return chunks;
   }
 
@@ -102,8 +106,25 @@ public final class Broadcaster {
     say(Saying.ENTER_1, audience.entering(), chunks);
     say(Saying.MOVES_1, audience.staying(), moves);
     level1.frame(moves, time, chunks);
+    sayOfGame(Saying.COMPONENTS_1, audience.staying(), chunks);
+    sayShouts(Saying.SHOUTS_1, audience, chunks);
     say(Saying.LEAVE_1, audience.leaving(), chunks);
     return chunks;
+  }
+
+  private void sayShouts(Saying saying, Audience audience, List<byte[]> chunks) {
+    sayOfGame(saying, audience.entering(), chunks);
+    sayOfGame(saying, audience.staying(), chunks);
+    sayOfGame(saying, audience.leaving(), chunks);
+  }
+
+  /** Most groups have no such news, and finding that out is cheaper than a look-up. */
+  private void sayOfGame(Saying saying, List<Group> groups, List<byte[]> chunks) {
+    for (Group group : groups) {
+      if (group.hasNewsOfGame()) {
+        say(saying, List.of(group), chunks);
+      }
+    }
   }
 
   private void say(Saying saying, List<Group> groups, List<byte[]> chunks) {
@@ -124,6 +145,9 @@ public final class Broadcaster {
       case UPDATE_0 -> List.of(level0.update(group.changed()));
       case ENTER_1 -> List.of(level1.enter(group.members(), now, time));
       case MOVES_1 -> level1.moves(group.changed(), now);
+      case COMPONENTS_1 -> List.of(level1.components(group.changed()));
+      case SHOUTS_0 -> List.of(level0.shouts(group.changed(), 0));
+      case SHOUTS_1 -> List.of(level0.shouts(group.changed(), 1));
       case LEAVE_1 -> List.of(level1.leave(group.members()));
     };
   }

@@ -3,6 +3,7 @@ package dev.shardway.internal.view;
 import com.google.protobuf.Message;
 import dev.shardway.game.Point;
 import dev.shardway.internal.net.Frames;
+import dev.shardway.internal.wire.MessageType;
 import dev.shardway.internal.world.Entity;
 import dev.shardway.proto.M2C_CreateUnits;
 import dev.shardway.proto.M2C_PathfindingResult;
@@ -47,12 +48,27 @@ final class Level0Frames {
 
   byte[] update(List<Entity> entities) {
     for (Entity entity : players(entities)) {
+      if (!entity.hasNewLeg()) {
+        continue;
+      }
       if (entity.steering() != null) {
         path(entity, entity.legOrigin(), List.of(entity.walk().destination()));
       } else if (entity.leg().isEmpty()) {
         snap(entity, entity.legOrigin(), List.of());
       } else {
         path(entity, entity.legOrigin(), entity.leg());
+      }
+    }
+    return take();
+  }
+
+  /** A game's messages, which look the same at every level. */
+  byte[] shouts(List<Entity> entities, int level) {
+    for (Entity entity : entities) {
+      for (Message shout : entity.shouts()) {
+        if (MessageType.of(shout.getClass()).level() <= level) {
+          write(shout);
+        }
       }
     }
     return take();

@@ -3,11 +3,13 @@ package dev.shardway.internal.view;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.WireFormat;
 import dev.shardway.game.Point;
+import dev.shardway.game.Viewers;
 import dev.shardway.internal.net.Frames;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.internal.wire.Moves;
 import dev.shardway.internal.world.Entity;
 import dev.shardway.internal.world.Steering;
+import dev.shardway.proto.ComponentValue;
 import dev.shardway.proto.M2C_Enter;
 import dev.shardway.proto.M2C_Leave;
 import dev.shardway.proto.M2C_Moves;
@@ -42,6 +44,15 @@ final class Level1Frames {
     for (Entity entity : entities) {
       frame.addEntities(entity.info());
       infoBytes += entity.info().getSerializedSize();
+      int known = frame.getComponentsCount();
+      entity
+          .components()
+          .forEachShown(
+              Viewers.WATCHERS,
+              (name, value) -> frame.addComponents(ComponentNews.of(entity, name, value)));
+      for (int i = known; i < frame.getComponentsCount(); i++) {
+        infoBytes += frame.getComponents(i).getSerializedSize();
+      }
       writeMove(entity, now);
       if (infoBytes + moves.size() > PIECE_BYTES || entity == entities.getLast()) {
         Frames.write(out, frame.setTime(time).setMoves(ByteString.copyFrom(moves.take())).build());
@@ -84,6 +95,13 @@ final class Level1Frames {
       chunks.add(take());
       chunks.addAll(pieces.subList(first, end));
     }
+  }
+
+  byte[] components(List<Entity> changed) {
+    List<ComponentValue> values = new ArrayList<>();
+    changed.forEach(entity -> values.addAll(ComponentNews.of(entity, entity.changedComponents())));
+    ComponentNews.pack(values).forEach(message -> Frames.write(out, message));
+    return take();
   }
 
   byte[] leave(List<Entity> entities) {

@@ -1,5 +1,6 @@
 package dev.shardway.internal.world;
 
+import com.google.protobuf.Message;
 import dev.shardway.game.EntityId;
 import dev.shardway.game.Point;
 import dev.shardway.internal.entity.Components;
@@ -7,6 +8,7 @@ import dev.shardway.internal.wire.Moves;
 import dev.shardway.proto.EntityInfo;
 import dev.shardway.proto.EntityKind;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A player, monster, NPC or teleporter in a {@link World}. */
@@ -16,6 +18,8 @@ public final class Entity {
 
   private final EntityInfo info;
   private final Components components;
+  private final Point home;
+  private @Nullable Object face;
   Walk walk;
   @Nullable Steering steering;
 
@@ -31,7 +35,13 @@ public final class Entity {
 
   // Since the last tick.
   boolean touched;
+
+  /** Whether watchers have anything to be told of it. */
   boolean changed;
+
+  boolean hasNewLeg;
+  Set<String> changedComponents = Set.of();
+  List<Message> shouts = List.of();
   boolean redirected;
 
   /** Until then a walker reaches no waypoint and no other cell. */
@@ -44,7 +54,8 @@ public final class Entity {
     this.info = info;
     this.components = components;
     this.walk = walk;
-    legOrigin = walk.destination();
+    home = walk.destination();
+    legOrigin = home;
   }
 
   public EntityId id() {
@@ -67,6 +78,34 @@ public final class Entity {
 
   public Components components() {
     return components;
+  }
+
+  /** Where it appeared. */
+  public Point home() {
+    return home;
+  }
+
+  /** What stands for it in a game's code, once that has asked. */
+  public @Nullable Object face() {
+    return face;
+  }
+
+  public void setFace(Object face) {
+    this.face = face;
+  }
+
+  public boolean hasNewLeg() {
+    return hasNewLeg;
+  }
+
+  /** The names of those that are shown to watchers and have changed in this tick. */
+  public Set<String> changedComponents() {
+    return changedComponents;
+  }
+
+  /** What its watchers are to be sent in this tick. */
+  public List<Message> shouts() {
+    return shouts;
   }
 
   public boolean isRemoved() {

@@ -19,6 +19,8 @@ public final class Group {
   final List<Entity> members;
   final List<Entity> changed = new ArrayList<>();
 
+  private boolean hasNewsOfGame;
+
   Group(@Nullable Cell from, @Nullable Cell to, List<Entity> members) {
     this.from = from;
     this.to = to;
@@ -28,7 +30,7 @@ public final class Group {
   /** A group of the view cap's choosing. */
   static Group of(Stream<Entity> entities) {
     Group group = new Group(null, null, entities.toList());
-    group.members.stream().filter(entity -> entity.changed).forEach(group.changed::add);
+    group.members.stream().filter(entity -> entity.changed).forEach(group::addChanged);
     return group;
   }
 
@@ -36,11 +38,21 @@ public final class Group {
     return of(members.stream().filter(member -> member != entity));
   }
 
+  void addChanged(Entity entity) {
+    changed.add(entity);
+    hasNewsOfGame |= !entity.changedComponents.isEmpty() || !entity.shouts.isEmpty();
+  }
+
+  /** Whether a member has a changed component or a shout. */
+  public boolean hasNewsOfGame() {
+    return hasNewsOfGame;
+  }
+
   public List<Entity> members() {
     return members;
   }
 
-  /** The members that began a walk, or a leg of one. */
+  /** The members that have news, such as a walk or a leg of one. */
   public List<Entity> changed() {
     return changed;
   }

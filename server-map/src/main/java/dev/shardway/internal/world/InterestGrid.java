@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,6 +89,25 @@ final class InterestGrid {
     }
   }
 
+  /** Between ticks: the entities of the cells that lie within a square about the point. */
+  Stream<Entity> near(Point centre, float reach) {
+    int west = index(centre.x() - reach);
+    int east = index(centre.x() + reach);
+    int south = index(centre.z() - reach);
+    int north = index(centre.z() + reach);
+    if (((double) east - west + 1) * ((double) north - south + 1) > cells.size()) {
+      return cells.values().stream().flatMap(cell -> cell.entities.stream());
+    }
+    List<Entity> found = new ArrayList<>();
+    for (long x = west; x <= east; x++) {
+      for (long z = south; z <= north; z++) {
+        Cell cell = cells.get(key((int) x, (int) z));
+        found.addAll(cell == null ? List.of() : cell.entities);
+      }
+    }
+    return found.stream();
+  }
+
   /** Between ticks. */
   boolean isWatched(Entity entity) {
     List<Cell> watched = new ArrayList<>();
@@ -138,7 +158,7 @@ final class InterestGrid {
     Cell from = entity.cell;
     if (from == to) {
       if (to != null && entity.changed) {
-        stayersOf(to).changed.add(entity);
+        stayersOf(to).addChanged(entity);
       }
       return;
     }
@@ -148,7 +168,7 @@ final class InterestGrid {
     Group group = travellers.computeIfAbsent(new Trip(from, to, false), InterestGrid::newGroup);
     group.members.add(entity);
     if (entity.changed) {
-      group.changed.add(entity);
+      group.addChanged(entity);
     }
   }
 

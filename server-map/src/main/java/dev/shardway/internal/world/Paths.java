@@ -62,6 +62,11 @@ public final class Paths {
     }
   }
 
+  /** Drops the search that the entity waits for, if any. */
+  public void forget(Entity entity) {
+    waiting.remove(entity);
+  }
+
   public void tick() {
     spent = 0;
     search();

@@ -14,13 +14,14 @@ public final class Wanderers {
   private static final long SHORTEST_REST_NANOS = 1_000_000_000;
   private static final long LONGEST_REST_NANOS = 6_000_000_000L;
 
-  private record Wanderer(Entity entity, Point home, float radius) {}
+  private record Wanderer(Entity entity, float radius) {}
 
   private record Turn(long due, Wanderer wanderer) {}
 
   private final World world;
   private final Pathfinder pathfinder;
   private final RandomGenerator random;
+  private final Map<Entity, Wanderer> all = new HashMap<>();
   private final Map<Entity, Wanderer> asleep = new HashMap<>();
   private final PriorityQueue<Turn> awake =
       new PriorityQueue<>(Comparator.comparingLong(Turn::due));
@@ -41,10 +42,24 @@ public final class Wanderers {
         (float) (centre.z() + distance * Math.cos(angle)));
   }
 
-  public void add(Entity entity, float radius) {
+  /** Sets how far an entity strolls from its home. At 0 it stops. */
+  public void add(Entity entity, float radius, long now) {
+    all.remove(entity);
+    asleep.remove(entity);
     if (radius > 0 && entity.speed() > 0) {
-      asleep.put(entity, new Wanderer(entity, entity.walk.destination(), radius));
+      Wanderer wanderer = new Wanderer(entity, radius);
+      all.put(entity, wanderer);
+      if (world.isWatched(entity)) {
+        awake.add(new Turn(now + SHORTEST_REST_NANOS, wanderer));
+      } else {
+        asleep.put(entity, wanderer);
+      }
     }
+  }
+
+  public float radiusOf(Entity entity) {
+    Wanderer wanderer = all.get(entity);
+    return wanderer == null ? 0 : wanderer.radius();
   }
 
   /** Wakes those that have come into the audience's view. */
@@ -65,9 +80,12 @@ public final class Wanderers {
   public void tick(long now) {
     while (!awake.isEmpty() && awake.element().due() <= now) {
       Wanderer wanderer = awake.remove().wanderer();
+      if (all.get(wanderer.entity()) != wanderer) {
+        continue;
+      }
       if (world.isWatched(wanderer.entity())) {
         stroll(wanderer, now);
-      } else if (!wanderer.entity().removed) {
+      } else {
         asleep.put(wanderer.entity(), wanderer);
       }
     }
@@ -81,7 +99,7 @@ public final class Wanderers {
   private void stroll(Wanderer wanderer, long now) {
     Entity entity = wanderer.entity();
     pathfinder
-        .findStraight(entity.walk.positionAt(now), near(wanderer.home(), wanderer.radius(), random))
+        .findStraight(entity.walk.positionAt(now), near(entity.home(), wanderer.radius(), random))
         .filter(route -> route.status() == Route.Status.COMPLETE)
         .ifPresent(route -> world.move(entity, new Walk(route.points(), now, entity.speed())));
     long rest = random.nextLong(SHORTEST_REST_NANOS, LONGEST_REST_NANOS);

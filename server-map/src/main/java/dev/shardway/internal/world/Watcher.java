@@ -22,6 +22,10 @@ public final class Watcher {
     this.hasSeenUnits = hasSeenUnits;
   }
 
+  public Entity self() {
+    return self;
+  }
+
   public long session() {
     return session;
   }

@@ -1,5 +1,6 @@
 package dev.shardway.internal.world;
 
+import com.google.protobuf.Message;
 import dev.shardway.game.EntityId;
 import dev.shardway.game.Point;
 import dev.shardway.internal.entity.Components;
@@ -8,18 +9,29 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** The entities of one scene. Changes gather until a tick tells the watchers of them. */
 public final class World {
+  /** More than a walker goes between two ticks, in metres. */
+  private static final float STRIDE = 10;
+
+  private static final int MAX_SHOUTS = 256;
+
   private final InterestGrid grid;
   private final List<Entity> touched = new ArrayList<>();
   private final List<Entity> walking = new ArrayList<>();
 
   private final Int2ObjectOpenHashMap<Entity> byId = new Int2ObjectOpenHashMap<>();
   private final EntityIds ids = new EntityIds();
+  private Consumer<Entity> arrivals = _ -> {};
 
   /** A cap of 0 is no limit. */
   public World(float viewRadius, int viewCap) {
@@ -45,6 +57,48 @@ public final class World {
     return Optional.ofNullable(byId.get(id.value()))
         .filter(
             found -> found == near || (!found.removed && InterestGrid.sees(near.cell, found.cell)));
+  }
+
+  public Optional<Entity> find(EntityId id) {
+    return Optional.ofNullable(byId.get(id.value()));
+  }
+
+  /** The nearest first. */
+  public List<Entity> within(Point centre, float range, long now) {
+    // The grid is as of the last tick, so it may lack, or misplace, those touched since.
+    Stream<Entity> candidates =
+        Stream.concat(
+            grid.near(centre, range + STRIDE).filter(entity -> !entity.touched), touched.stream());
+    ToDoubleFunction<Entity> distance = entity -> entity.walk.positionAt(now).distance(centre);
+    return candidates
+        .filter(entity -> !entity.removed && distance.applyAsDouble(entity) <= range)
+        .sorted(Comparator.comparingDouble(distance))
+        .toList();
+  }
+
+  /** The listener is called within a tick, and must not change the world. */
+  public void onArrival(Consumer<Entity> listener) {
+    arrivals = listener;
+  }
+
+  /** Has the entity's watchers told of a component's new value. */
+  public void show(Entity entity, String component) {
+    if (entity.changedComponents.isEmpty()) {
+      entity.changedComponents = new LinkedHashSet<>();
+    }
+    entity.changedComponents.add(component);
+    change(entity);
+  }
+
+  public void shout(Entity entity, Message message) {
+    if (entity.shouts.size() == MAX_SHOUTS) {
+      throw new IllegalStateException("an entity may broadcast " + MAX_SHOUTS + " messages a tick");
+    }
+    if (entity.shouts.isEmpty()) {
+      entity.shouts = new ArrayList<>();
+    }
+    entity.shouts.add(message);
+    change(entity);
   }
 
   /** Its own watcher is told nothing more. */
@@ -84,7 +138,7 @@ public final class World {
 
   public void steer(Entity entity, Point to, Steering steering, long now) {
     // Several reports within a tick make one step.
-    Point from = entity.changed ? entity.legOrigin : entity.walk.positionAt(now);
+    Point from = entity.hasNewLeg ? entity.legOrigin : entity.walk.positionAt(now);
     move(entity, Walk.standing(to, now));
     entity.legOrigin = from;
     entity.steering = steering;
@@ -98,6 +152,9 @@ public final class World {
       for (Entity entity : touched) {
         entity.touched = false;
         entity.changed = false;
+        entity.hasNewLeg = false;
+        entity.changedComponents = Set.of();
+        entity.shouts = List.of();
         entity.redirected = false;
         if (entity.removed && byId.remove(entity.id().value(), entity)) {
           ids.free(entity.id(), now);
@@ -135,12 +192,20 @@ public final class World {
     }
     entity.quietUntil = walk.timeAfter(grid.roomInCell(position), now);
     entity.walking = !walk.isOver(now);
+    if (!entity.walking && last > 0) {
+      arrivals.accept(entity);
+    }
     return entity.walking;
   }
 
   private void beginLeg(Entity entity, Point origin, int next) {
     entity.legOrigin = origin;
     entity.legStart = next;
+    entity.hasNewLeg = true;
+    change(entity);
+  }
+
+  private void change(Entity entity) {
     entity.changed = true;
     touch(entity);
   }

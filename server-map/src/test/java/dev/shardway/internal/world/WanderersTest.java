@@ -19,7 +19,7 @@ class WanderersTest {
 
   @Test
   void aMonsterWandersNearHomeWhileWatchedAndOtherwiseSleeps() {
-    wanderers.add(monster, 4);
+    wanderers.add(monster, 4, now);
     Entity player = Town.add(world, EntityKind.PLAYER, 45, 30);
     world.watch(new Watcher(player, 1, 1, false));
     assertThat(destinationsOverAMinute()).hasSize(1);

@@ -2,6 +2,7 @@ package dev.shardway.internal.realm;
 
 import static dev.shardway.internal.node.Errands.await;
 
+import dev.shardway.game.LoginHook;
 import dev.shardway.game.Outcome;
 import dev.shardway.game.Refusal;
 import dev.shardway.internal.actor.InstanceId;
@@ -10,6 +11,7 @@ import dev.shardway.internal.config.Admission;
 import dev.shardway.internal.config.Role;
 import dev.shardway.internal.connection.ClientConnection;
 import dev.shardway.internal.connection.Offence;
+import dev.shardway.internal.edition.Editions;
 import dev.shardway.internal.node.Balancer;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.proto.G2R_GetLoginKey;
@@ -46,14 +48,18 @@ final class Logins {
   private static final Duration GATE_TIMEOUT = Duration.ofSeconds(3);
 
   private final Node node;
+  private final Editions editions;
+  private final AccountService accountService;
   private final Passwords passwords;
   private final LoginLimits limits;
   private final Admission admission;
   private final Balancer gates;
   private final AtomicInteger patchTurn = new AtomicInteger();
 
-  Logins(Node node, Passwords passwords) {
+  Logins(Node node, Editions editions, Passwords passwords) {
     this.node = node;
+    this.editions = editions;
+    accountService = new AccountService(node.incidents());
     this.passwords = passwords;
     limits = new LoginLimits(node.config().addressLimits(), node.incidents(), System::nanoTime);
     admission = node.config().admission();
@@ -81,7 +87,7 @@ final class Logins {
   }
 
   R2C_Register register(C2R_Register request, ClientConnection client) {
-    if (!admission.registration()) {
+    if (!admission.registration() || editions.current().loginHook() != null) {
       throw new Refusal(ErrorCode.NOT_ALLOWED, "this cluster takes no registrations");
     }
     checkForm(request.getAccount(), request.getPassword());
@@ -103,6 +109,11 @@ final class Logins {
     limits.admit(from);
     limits.allowGuess(from, name);
     checkOpenTo(name);
+    LoginHook hook = editions.current().loginHook();
+    if (hook != null) {
+      admitBy(hook, from, name, password);
+      return ticketFor(login);
+    }
     Optional<AccountRecord> account = find(name);
     if (account.isEmpty() && node.config().passwords().createAccountsAtLogin()) {
       if (create(name, password, client)) {
@@ -110,13 +121,30 @@ final class Logins {
       }
       account = find(name);
     }
-    Optional<String> stored = account.map(AccountRecord::passwordHash);
+    Optional<String> stored =
+        account.map(AccountRecord::passwordHash).filter(hash -> !hash.isEmpty());
     if (!inTurn(client, () -> guess(from, name, password, stored))) {
       throw new Refusal(ErrorCode.WRONG_PASSWORD, "wrong account or password");
     }
     // After the password, since the reason is for the account's owner alone.
     account.ifPresent(known -> known.refuseIfBanned(Instant.now()));
     return ticketFor(login);
+  }
+
+  private void admitBy(LoginHook hook, InetAddress from, String name, String password) {
+    if (!accountService.accepts(hook, name, password)) {
+      limits.failed(from, name);
+      throw new Refusal(ErrorCode.WRONG_PASSWORD, "wrong account or password");
+    }
+    if (find(name).isEmpty()) {
+      insert(name, "");
+    }
+    AccountRecord account = find(name).orElseThrow();
+    // To the game's service, a name in another letter case may be another person's.
+    if (!account.name().equals(name)) {
+      throw new Refusal(ErrorCode.NAME_TAKEN, "an account has that name, spelt otherwise");
+    }
+    account.refuseIfBanned(Instant.now());
   }
 
   /** Runs within the turn, so that guesses in the queue meet the failures of those before. */
@@ -209,7 +237,11 @@ final class Logins {
 
   /** Returns false if another login made the account first. */
   private boolean create(String name, String password, ClientConnection client) {
-    String hash = inTurn(client, () -> passwords.hash(password));
+    return insert(name, inTurn(client, () -> passwords.hash(password)));
+  }
+
+  /** An account with an empty hash has no password. */
+  private boolean insert(String name, String hash) {
     long id = await(node.store().next(CharacterRecord.IDS));
     return await(
         node.store().write(new Write.Insert(AccountRecord.create(id, name, hash).document())));

@@ -1,22 +1,26 @@
 package dev.shardway.internal.realm;
 
+import dev.shardway.game.GameModule;
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ProcessConfig;
 import dev.shardway.internal.connection.ClientConnection;
+import dev.shardway.internal.edition.Editions;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.node.Server;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.proto.Recipient;
+import java.util.List;
 
 /** A Realm process. */
 public final class RealmServer implements Server {
   private final Node node;
   private final Passwords passwords;
 
-  private RealmServer(Node node) {
+  private RealmServer(Node node, List<GameModule> modules) {
     this.node = node;
+    Editions editions = new Editions(node, modules, _ -> () -> {});
     passwords = new Passwords(node.config().passwords());
-    Logins logins = new Logins(node, passwords);
+    Logins logins = new Logins(node, editions, passwords);
     node.listenForClients(
         (loop, channel) -> {
           var client = new ClientConnection(loop, channel, Recipient.REALM, node.config().limits());
@@ -26,8 +30,9 @@ public final class RealmServer implements Server {
     node.serve(() -> 0);
   }
 
-  public static RealmServer start(ClusterConfig config, ProcessConfig process) {
-    return Node.start(config, process, RealmServer::new);
+  public static RealmServer start(
+      ClusterConfig config, ProcessConfig process, List<GameModule> modules) {
+    return Node.start(config, process, node -> new RealmServer(node, modules));
   }
 
   @Override

@@ -50,6 +50,11 @@ public abstract class Actor {
     return false;
   }
 
+  /** Whether this message runs ahead of the others, even while the mailbox is held. */
+  protected boolean isUrgent(int opcode) {
+    return false;
+  }
+
   /** Where the answer to the post that is being opened goes, if not back to its sender. */
   protected @Nullable Answers answersTo(Envelope post) {
     return null;
@@ -71,7 +76,7 @@ public abstract class Actor {
   }
 
   public final long now() {
-    return loop().now();
+    return strand.clock().now();
   }
 
   /** Opens the mailbox, unless the actor has stopped. */
@@ -128,6 +133,7 @@ public abstract class Actor {
     return strand.await(future);
   }
 
+  /** In real time, whatever the strand's clock. */
   public final void sleep(Duration duration) {
     CompletableFuture<Boolean> woken = new CompletableFuture<>();
     strand.onLoop(() -> loop().after(duration.toNanos(), () -> woken.complete(true)));

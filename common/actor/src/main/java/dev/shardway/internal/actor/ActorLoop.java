@@ -15,9 +15,11 @@ import io.netty.channel.EventLoop;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * The actors of one event loop, and their post office. Call it on that loop, unless a method says
  * otherwise; an actor's own methods see to that.
  */
-public final class ActorLoop implements Executor {
+public final class ActorLoop implements Executor, Clock {
   public static final String UNDELIVERED = "dropped a message that could not be delivered";
   public static final String FAILED = "a handler failed";
 
@@ -38,6 +40,11 @@ public final class ActorLoop implements Executor {
   final Activity activity = new Activity();
   final Calls calls = new Calls(this);
   int timerCount;
+
+  /** The waiting handlers under way, and those of them that have a turn. */
+  int borrowers;
+
+  int turnsLent;
 
   private final InstanceId id;
   private final EventLoop eventLoop;
@@ -90,8 +97,19 @@ public final class ActorLoop implements Executor {
   }
 
   /** The event loop's clock, in nanoseconds, which a test can feed by hand. For any thread. */
+  @Override
   public long now() {
     return eventLoop.ticker().nanoTime();
+  }
+
+  @Override
+  public Instant instant() {
+    return Instant.now();
+  }
+
+  @Override
+  public Future<?> at(long due, Runnable task) {
+    return eventLoop.schedule(task, due - now(), NANOSECONDS);
   }
 
   /** For any thread. Once the loop has stopped, tasks are dropped. */
@@ -113,6 +131,11 @@ public final class ActorLoop implements Executor {
 
   public int actorCount() {
     return actors.size();
+  }
+
+  /** Whether it has no mail for itself, and no code under way but so many handlers that wait. */
+  public boolean isAtRest(int parked) {
+    return turnsLent == 0 && borrowers <= parked && !links.hasOwnMail();
   }
 
   public int timerCount() {

@@ -57,6 +57,10 @@ public final class Handlers<A extends Actor> {
     return add(type, true, handler);
   }
 
+  public boolean isEmpty() {
+    return entries.isEmpty();
+  }
+
   public void dispatch(A actor, Envelope post) throws InvalidProtocolBufferException {
     Entry<A> entry = entries.get(post.opcode);
     if (entry == null) {

@@ -17,6 +17,11 @@ public record InstanceId(long value) implements Destination {
     return new InstanceId(InstanceIds.loopId(incarnation, loop) + number);
   }
 
+  /** An id on the process's first loop that no actor has. */
+  public static InstanceId nobodyOn(int incarnation) {
+    return wellKnown(incarnation, 0, 13);
+  }
+
   public int incarnation() {
     return InstanceIds.incarnationOf(value);
   }

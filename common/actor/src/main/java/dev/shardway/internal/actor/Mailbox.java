@@ -39,13 +39,16 @@ final class Mailbox {
       } finally {
         strand.finish();
       }
+    } else if (actor.isUrgent(post.opcode)) {
+      Envelope copy = post.copy();
+      strand.run(() -> actor.open(copy));
     } else if ((queue.size() < MAX_POSTS && bytes < MAX_BYTES)
         || post.opcode == Route.PROBE
         || actor.isVital(post.opcode)) {
       bytes += post.length;
       posts++;
       strand.loop().waitingMail().list(this);
-      add(new Post(post.copy(), actor.now()));
+      add(new Post(post.copy(), strand.loop().now()));
     } else if (post.call == 0) {
       strand.loop().incidents().count(FULL, actor);
     } else {

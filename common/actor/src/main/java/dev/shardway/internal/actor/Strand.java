@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Strand implements Executor {
   private final ActorLoop loop;
+  private final Clock clock;
   private final ArrayDeque<Runnable> backlog = new ArrayDeque<>(0);
 
   /** What the borrower asked of the loop, in order. The loop does it when the turn comes back. */
@@ -28,7 +29,16 @@ public final class Strand implements Executor {
   private @Nullable Actor first;
 
   public Strand(ActorLoop loop) {
+    this(loop, loop);
+  }
+
+  public Strand(ActorLoop loop, Clock clock) {
     this.loop = loop;
+    this.clock = clock;
+  }
+
+  public Clock clock() {
+    return clock;
   }
 
   public ActorLoop loop() {
@@ -86,6 +96,14 @@ public final class Strand implements Executor {
     }
   }
 
+  /** As {@link #checkTurn}, and also refuses the code of another strand on the same loop. */
+  public void checkHeld() {
+    checkTurn();
+    if (borrower == null && !running) {
+      throw new IllegalStateException("the code of one scene or service touched another");
+    }
+  }
+
   void join(Actor actor) {
     if (first == null) {
       first = actor;
@@ -98,7 +116,7 @@ public final class Strand implements Executor {
   }
 
   /** For code that has the turn and needs state that belongs to the loop. */
-  void onLoop(Runnable effect) {
+  public void onLoop(Runnable effect) {
     if (loop.eventLoop().inEventLoop()) {
       effect.run();
     } else {
@@ -141,6 +159,7 @@ public final class Strand implements Executor {
   }
 
   private void takeBack() {
+    loop.turnsLent--;
     borrower = null;
     running = true;
     outbox.forEach(loop::guarded);
@@ -163,6 +182,7 @@ public final class Strand implements Executor {
                   () -> {
                     body.run();
                     loop.activity.unfinished.remove(Thread.currentThread());
+                    loop.execute(() -> loop.borrowers--);
                     giveBack();
                   });
       origin = loop.eventLoop().inEventLoop() ? loop.activity.current(thread) : null;
@@ -171,12 +191,14 @@ public final class Strand implements Executor {
     @Override
     public void run() {
       borrower = this;
+      loop.turnsLent++;
       if (origin != null) {
         loop.activity.unfinished.put(thread, origin);
         loop.activity.borrowing.put(
             thread, new Activity.Sighting(origin.handler(), origin.actor(), thread, turns++));
       }
       if (thread.getState() == Thread.State.NEW) {
+        loop.borrowers++;
         thread.start();
       } else {
         turn.release();

@@ -1,7 +1,5 @@
 package dev.shardway.internal.actor;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +32,7 @@ public final class Timer {
   void schedule() {
     ActorLoop loop = actor.loop();
     loop.timerCount++;
-    scheduled = loop.eventLoop().schedule(this::ring, due - loop.now(), NANOSECONDS);
+    scheduled = actor.strand().clock().at(due, this::ring);
   }
 
   private void unschedule() {

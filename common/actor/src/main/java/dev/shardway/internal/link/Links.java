@@ -65,6 +65,10 @@ public final class Links {
     }
   }
 
+  public boolean hasOwnMail() {
+    return !toSelf.isEmpty();
+  }
+
   long now() {
     return loop.ticker().nanoTime();
   }

@@ -40,6 +40,10 @@ final class Loopback {
     queue.add(envelope.copy());
   }
 
+  boolean isEmpty() {
+    return queue.isEmpty();
+  }
+
   /** As a timer, since the loop reads its sockets between timers but not between tasks. */
   private void deliverSoon() {
     loop.schedule(this::deliver, 0, NANOSECONDS);

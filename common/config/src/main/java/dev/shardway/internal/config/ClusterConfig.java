@@ -21,6 +21,7 @@ public record ClusterConfig(
     CoordinatorConfig coordinator,
     StoreConfig store,
     List<ProcessConfig> processes,
+    GameConfig game,
     @Nullable Path tables,
     List<MapConfig> maps,
     WorldConfig world,

@@ -31,9 +31,10 @@ public final class ClusterConfigs {
 
   private ClusterConfigs() {}
 
-  /** One Realm, Gate, Map and Location, with the development settings on. */
+  /** One Realm, Gate, Map and Location, with the development settings and the sample game. */
   public static ClusterConfig development(Path data, Map<String, String> env) {
-    return parse("the development settings", "development: true", Path.of(""), data, env);
+    return parse(
+        "the development settings", "development: true\ngame: sample", Path.of(""), data, env);
   }
 
   public static ClusterConfig read(Path file, Path data, Map<String, String> env) {
@@ -54,6 +55,7 @@ public final class ClusterConfigs {
                 "coordinator",
                 "store",
                 "processes",
+                "game",
                 "tables",
                 "maps",
                 "world",
@@ -74,6 +76,7 @@ public final class ClusterConfigs {
         topology.coordinator(root.get("coordinator"), env),
         store(root.get("store").withKeys("uri").get("uri"), env, topology, baseFolder, folder),
         topology.processes(),
+        GameConfig.read(root.get("game"), baseFolder),
         tables(root, baseFolder),
         maps(root.get("maps"), baseFolder),
         world(root.get("world"), development),

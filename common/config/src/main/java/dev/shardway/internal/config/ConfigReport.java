@@ -39,6 +39,11 @@ public final class ConfigReport {
     lines.add("store.uri: " + config.store());
     lines.add("processes:");
     config.processes().forEach(process -> lines.add("  " + process(process)));
+    if (config.game().sample()) {
+      lines.add("game: sample");
+    }
+    config.game().model().forEach(jar -> lines.add("game.model: " + jar));
+    config.game().logic().forEach(jar -> lines.add("game.logic: " + jar));
     if (config.tables() != null) {
       lines.add("tables: " + config.tables());
     } else if (!config.maps().isEmpty()) {

@@ -4,11 +4,16 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import dev.shardway.game.Component;
+import dev.shardway.game.Viewers;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import org.bson.BsonDocument;
@@ -22,12 +27,22 @@ public final class Components {
   /** The most that they may take together, in their stored form. */
   static final int MAX_BYTES = 4 << 20;
 
+  /** The most that a message or a component for a client may take, so that it fits a frame. */
+  public static final int MAX_FOR_CLIENT = 60_000;
+
+  /** The most that those shown to watchers may take together, with their names. */
+  static final int MAX_FOR_WATCHERS = 8 << 10;
+
   /** The name and version that each has besides its fields. */
   private static final long HEADER_BYTES = 96;
 
   private record Slot(Component<?> component, Message value) {
     long bytesAtMost() {
       return HEADER_BYTES + (long) value.getSerializedSize() * Shape.of(component).growth();
+    }
+
+    long bytesForWatchers() {
+      return component.viewers() == Viewers.WATCHERS ? HEADER_BYTES + value.getSerializedSize() : 0;
     }
 
     long bytes() {
@@ -50,7 +65,7 @@ public final class Components {
    * Reads what {@link #toStored} wrote, and keeps whole what is not among {@code known}. Throws
    * {@link ComponentException} at a newer version, or at a value that does not fit its field.
    */
-  public static Components load(List<Component<?>> known, BsonDocument stored) {
+  public static Components load(Collection<Component<?>> known, BsonDocument stored) {
     Components loaded = new Components();
     BsonDocument rest = new BsonDocument();
     rest.putAll(stored);
@@ -62,6 +77,77 @@ public final class Components {
     }
     loaded.keep(rest);
     return loaded;
+  }
+
+  /** Throws {@link ComponentException} if no value of its type could be stored. */
+  public static void checkStorable(Component<?> component) {
+    Shape.of(component);
+  }
+
+  /** The value under a name, if it has been decoded. */
+  public Optional<Message> peek(String name) {
+    for (Slot slot : slots) {
+      if (slot.component().name().equals(name)) {
+        return Optional.of(slot.value());
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Visits those that are shown to exactly these viewers. */
+  public void forEachShown(Viewers viewers, BiConsumer<String, Message> visitor) {
+    for (Slot slot : slots) {
+      if (slot.component().viewers() == viewers) {
+        visitor.accept(slot.component().name(), slot.value());
+      }
+    }
+  }
+
+  /** Takes the other's saved components in place of its own, as clean. */
+  public void replaceSaved(Components other) {
+    slots.removeIf(slot -> slot.component().isSaved());
+    slots.addAll(other.slots);
+    kept = other.kept;
+  }
+
+  /**
+   * Takes new declarations, and lets go of every former one. A value that is no longer declared, or
+   * fails to migrate, is put by as if this build did not know it. Returns the components whose
+   * value or viewers are new.
+   */
+  public List<Component<?>> rebind(
+      Map<String, Component<?>> known, Consumer<ComponentException> failed) {
+    List<Slot> former = List.copyOf(slots);
+    List<Component<?>> renewed = new ArrayList<>(known.values());
+    slots.clear();
+    for (Slot slot : former) {
+      Component<?> next = known.get(slot.component().name());
+      try {
+        if (next != null) {
+          Message value = StoredForm.migrate(next, slot.value(), slot.component().version());
+          slots.add(new Slot(next, value));
+          boolean isAsBefore = next.version() == slot.component().version();
+          dirty |= !isAsBefore || next.isSaved() != slot.component().isSaved();
+          if (isAsBefore && next.viewers() == slot.component().viewers()) {
+            renewed.remove(next);
+          }
+          continue;
+        }
+      } catch (ComponentException _) {
+        // It fails again below, and is reported there.
+      }
+      putBy(slot);
+    }
+    renewed.removeIf(
+        component -> {
+          try {
+            return !has(component);
+          } catch (ComponentException e) {
+            failed.accept(e);
+            return true;
+          }
+        });
+    return renewed;
   }
 
   /** The value, or the component's default if the entity has none. */
@@ -81,6 +167,7 @@ public final class Components {
     int index = find(component);
     Slot slot = new Slot(component, StoredForm.cast(component, value));
     checkLimits(slot, index);
+    checkShown(slot, index);
     if (index < 0) {
       slots.add(slot);
       dirty |= component.isSaved();
@@ -189,6 +276,36 @@ public final class Components {
     return value;
   }
 
+  private void putBy(Slot slot) {
+    String name = slot.component().name();
+    if (slot.component().isSaved()) {
+      BsonDocument rest = kept == null ? new BsonDocument() : kept.decode(new BsonDocumentCodec());
+      keep(rest.append(name, StoredForm.encode(slot.component(), slot.value())));
+    } else {
+      Map<String, ByteString> more = new HashMap<>(carried);
+      more.put(name, slot.value().toByteString());
+      carried = Map.copyOf(more);
+    }
+  }
+
+  private void checkShown(Slot next, int replaced) {
+    Viewers viewers = next.component().viewers();
+    if (viewers == Viewers.OWNER && next.value().getSerializedSize() > MAX_FOR_CLIENT) {
+      throw new ComponentException(
+          next.component().name(),
+          "is too large: its owner can be shown " + MAX_FOR_CLIENT + " bytes");
+    }
+    if (viewers == Viewers.WATCHERS
+        && total(next, replaced, Slot::bytesForWatchers) - keptBytes() > MAX_FOR_WATCHERS) {
+      throw new ComponentException(
+          next.component().name(), "is too large: watchers can be shown 8 KiB of one entity");
+    }
+  }
+
+  private int keptBytes() {
+    return kept == null ? 0 : size(kept);
+  }
+
   private void keep(BsonDocument rest) {
     kept = rest.isEmpty() ? null : Leftovers.pack(rest);
   }
@@ -215,7 +332,7 @@ public final class Components {
   }
 
   private long total(Slot next, int replaced, ToLongFunction<Slot> measure) {
-    long total = measure.applyAsLong(next) + (kept == null ? 0 : size(kept));
+    long total = measure.applyAsLong(next) + keptBytes();
     for (int i = 0; i < slots.size(); i++) {
       total += i == replaced ? 0 : measure.applyAsLong(slots.get(i));
     }

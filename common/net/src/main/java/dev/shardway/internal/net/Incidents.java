@@ -1,5 +1,7 @@
 package dev.shardway.internal.net;
 
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -13,6 +15,9 @@ import org.slf4j.LoggerFactory;
  */
 public final class Incidents {
   private static final Logger LOG = LoggerFactory.getLogger(Incidents.class);
+
+  /** So many different exceptions of one kind are each logged at once. */
+  private static final int MAX_ORIGINS = 100;
 
   private final Map<String, Tally> tallies = new ConcurrentSkipListMap<>();
 
@@ -41,6 +46,7 @@ public final class Incidents {
 
   private static final class Tally {
     private final String kind;
+    private final Set<String> origins = new HashSet<>();
     private long total;
     private long reported;
     private Object detail = "";
@@ -53,9 +59,14 @@ public final class Incidents {
     synchronized void add(Object detail, @Nullable Throwable cause) {
       this.detail = detail;
       this.cause = cause;
-      if (++total == 1) {
+      boolean isNew = cause != null && origins.size() < MAX_ORIGINS && origins.add(originOf(cause));
+      if (++total == 1 || isNew) {
         report();
       }
+    }
+
+    private static String originOf(Throwable cause) {
+      return cause.getClass().getName() + Arrays.stream(cause.getStackTrace()).limit(4).toList();
     }
 
     synchronized long total() {
@@ -66,6 +77,9 @@ public final class Incidents {
       if (reported < total) {
         reported = total;
         LOG.atWarn().setCause(cause).log("{}: {} so far; latest: {}", kind, total, detail);
+        // They may hold a game's classes, which a reload must be able to unload.
+        detail = "";
+        cause = null;
       }
     }
   }

@@ -25,6 +25,7 @@ import io.netty.channel.WriteBufferWaterMark;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Checks what a client sends and hands it to the current phase, and gathers what goes back. */
@@ -41,6 +42,7 @@ public final class ClientConnection {
   private final Flusher.Target flush = this::flush;
   private @Nullable Future<?> loginDeadline;
   private @Nullable ByteBuf unsent;
+  private Supplier<OpcodeTable> messages = () -> OpcodeTable.CLIENT;
   private Phase phase = Phase.BUSY;
   private int level;
   private long lastHeard;
@@ -87,6 +89,11 @@ public final class ClientConnection {
   /** Admits the messages of this protocol level. */
   public void speak(int level) {
     this.level = level;
+  }
+
+  /** Admits a game's messages too. */
+  public void know(Supplier<OpcodeTable> messages) {
+    this.messages = messages;
   }
 
   public void enter(Phase next) {
@@ -227,7 +234,7 @@ public final class ClientConnection {
       if (closed) {
         return;
       }
-      MessageType type = OpcodeTable.CLIENT.find(frame.opcode());
+      MessageType type = messages.get().find(frame.opcode());
       long rpcId = frame.rpcId();
       lastHeard = loop.now();
       if (!budget.tryTake(1 + frame.length() / BYTES_PER_MESSAGE, lastHeard)

@@ -35,7 +35,8 @@ public record Design(
     List<SpawnRule> spawnRules,
     List<TeleporterRow> teleporters,
     Path folder) {
-  private static final String DEMO = "dev/shardway/internal/design/demo";
+  private static final String DEMO_FOLDER = "dev/shardway/internal/design/demo";
+  public static final Source DEMO = Source.classpath(DEMO_FOLDER);
   private static final Logger LOG = LoggerFactory.getLogger(Design.class);
 
   private static final Table<SpawnPoint> SPAWN_POINTS =
@@ -56,13 +57,12 @@ public record Design(
       List.of(MAPS, SPAWN_POINTS, CLASSES, MONSTERS, SPAWN_RULES, TELEPORTERS);
 
   /** Throws an exception that names the file, sheet and cell of each mistake. */
-  public static Design load(ClusterConfig config) {
+  public static Design load(ClusterConfig config, Source source) {
     Path folder = config.tables();
-    Tables tables =
-        Tables.load(List.of(folder == null ? Source.classpath(DEMO) : Source.folder(folder)), ALL);
+    Tables tables = Tables.load(List.of(source), ALL);
     tables.notes().forEach(note -> LOG.info("{}", note));
     if (!config.maps().isEmpty()) {
-      return bare(config.maps(), tables.get(CLASSES));
+      return bare(config.maps(), tables.get(CLASSES), tables.get(MONSTERS));
     }
     for (Rows<?> rows : List.of(tables.get(MAPS), tables.get(CLASSES))) {
       if (rows.isEmpty()) {
@@ -97,7 +97,7 @@ public record Design(
     Files.createDirectories(folder);
     for (Path file : files) {
       try (InputStream table =
-          Design.class.getResourceAsStream("/" + DEMO + "/" + file.getFileName())) {
+          Design.class.getResourceAsStream("/" + DEMO_FOLDER + "/" + file.getFileName())) {
         Files.copy(Objects.requireNonNull(table), file);
       }
     }
@@ -146,7 +146,8 @@ public record Design(
   /**
    * The id follows from the name, so that saved characters keep their map when the list changes.
    */
-  private static Design bare(List<MapConfig> listed, List<ClassRow> classes) {
+  private static Design bare(
+      List<MapConfig> listed, List<ClassRow> classes, List<MonsterRow> monsters) {
     List<MapRow> maps = new ArrayList<>();
     List<SpawnPoint> points = new ArrayList<>();
     for (MapConfig map : listed) {
@@ -159,6 +160,6 @@ public record Design(
       points.add(new SpawnPoint(points.size() + 1, id, at.get(0), at.get(1), at.get(2), 0));
       maps.add(new MapRow(id, map.name(), map.navmesh(), points.size()));
     }
-    return new Design(maps, points, classes, List.of(), List.of(), List.of(), Path.of(""));
+    return new Design(maps, points, classes, monsters, List.of(), List.of(), Path.of(""));
   }
 }

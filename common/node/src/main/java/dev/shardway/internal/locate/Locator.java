@@ -1,6 +1,7 @@
 package dev.shardway.internal.locate;
 
 import dev.shardway.game.Outcome;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.actor.Actor;
 import dev.shardway.internal.actor.ActorLoop;
 import dev.shardway.internal.actor.Destination;
@@ -11,9 +12,13 @@ import dev.shardway.internal.cluster.Membership;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.proto.Location_Find;
 import dev.shardway.internal.proto.Location_Found;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import dev.shardway.proto.ErrorCode;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** One loop's cache of routes to lasting ids. A route that is idle for a minute is dropped. */
 public final class Locator extends Actor {
@@ -22,19 +27,49 @@ public final class Locator extends Actor {
   private static final Duration RETRY = Duration.ofMillis(50);
 
   private final Membership membership;
-  private final Long2ObjectOpenHashMap<Search> searches = new Long2ObjectOpenHashMap<>();
+  private final Map<Object, Search> searches = new HashMap<>();
+
+  /** Looks for an actor by other means than Location. A refusal of UNAVAILABLE is tried again. */
+  public interface Finder {
+    CompletableFuture<InstanceId> find();
+  }
 
   public Locator(ActorLoop loop, Membership membership) {
     super(new Strand(loop));
     this.membership = membership;
     start();
     every(IDLE, () -> List.copyOf(searches.values()).forEach(Search::dropIfIdle));
+    loop.onInterruption(
+        peer ->
+            strand()
+                .execute(
+                    () ->
+                        List.copyOf(searches.values())
+                            .forEach(search -> search.interrupted(peer))));
   }
 
-  /** For senders on this locator's loop. */
+  /** For senders on this locator's loop, as are the others. */
   public Destination of(long lastingId) {
+    return via(lastingId, null);
+  }
+
+  /** The finder is asked when Location does not know the id, or does not answer. */
+  public Destination of(long lastingId, Finder otherwise) {
+    return via(lastingId, otherwise);
+  }
+
+  /** For an actor that Location is not told of. */
+  public Destination outside(Record name, Finder finder) {
+    return via(name, finder);
+  }
+
+  public boolean isSearching() {
+    return searches.values().stream().anyMatch(search -> search.route.hasWaitingMail());
+  }
+
+  private Destination via(Object name, @Nullable Finder finder) {
     return (from, envelope) -> {
-      Search search = searches.computeIfAbsent(lastingId, Search::new);
+      Search search = searches.computeIfAbsent(name, _ -> new Search(name, finder));
       search.used = true;
       search.route.dispatch(from, envelope);
     };
@@ -44,13 +79,21 @@ public final class Locator extends Actor {
   protected void receive(Envelope post) {}
 
   private final class Search implements Route.Resolver {
-    private final long lastingId;
+    private final Object name;
+    private final @Nullable Finder finder;
     private final Route route = new Route(loop(), this);
     private boolean used;
     private long lastFound;
 
-    Search(long lastingId) {
-      this.lastingId = lastingId;
+    Search(Object name, @Nullable Finder finder) {
+      this.name = name;
+      this.finder = finder;
+    }
+
+    void interrupted(InstanceId peer) {
+      if (new InstanceId(lastFound).loop().equals(peer)) {
+        route.refresh();
+      }
     }
 
     void dropIfIdle() {
@@ -67,17 +110,17 @@ public final class Locator extends Actor {
         lookUp(now() + PATIENCE.toNanos());
       } else {
         route.close();
-        searches.remove(lastingId);
+        searches.remove(name);
       }
     }
 
     private void lookUp(long deadline) {
-      int keeper = Shards.of(membership).keeperOf(lastingId);
+      int keeper = name instanceof Long id ? Shards.of(membership).keeperOf(id) : 0;
       if (keeper == 0) {
-        retry(deadline, "no Location is ready");
+        otherwise(deadline, () -> retry(deadline, "no Location is ready"));
         return;
       }
-      Location_Find request = Location_Find.newBuilder().setId(lastingId).build();
+      Location_Find request = Location_Find.newBuilder().setId((Long) name).build();
       ask(
           InstanceId.service(keeper, 0),
           request,
@@ -85,16 +128,39 @@ public final class Locator extends Actor {
           DEADLINE,
           outcome -> {
             switch (outcome) {
-              case Outcome.Replied<Location_Found>(var reply) -> found(reply.getInstance());
-              case Outcome.Failure<Location_Found> failure -> retry(deadline, failure.message());
+              case Outcome.Replied<Location_Found>(var reply) when reply.getInstance() != 0 ->
+                  found(reply.getInstance());
+              case Outcome.Replied<Location_Found> _ ->
+                  otherwise(deadline, () -> route.fail("nothing has the id " + name));
+              case Outcome.Failure<Location_Found> failure ->
+                  otherwise(deadline, () -> retry(deadline, failure.message()));
             }
           });
     }
 
+    private void otherwise(long deadline, Runnable withoutFinder) {
+      if (finder == null) {
+        withoutFinder.run();
+        return;
+      }
+      finder
+          .find()
+          .whenCompleteAsync(
+              (actor, error) -> {
+                if (error == null) {
+                  found(actor.value());
+                } else if (error.getCause() instanceof Refusal refusal
+                    && refusal.code() != ErrorCode.UNAVAILABLE_VALUE) {
+                  route.fail("" + refusal.getMessage());
+                } else {
+                  retry(deadline, "nothing can run it now");
+                }
+              },
+              strand());
+    }
+
     private void found(long instance) {
-      if (instance == 0) {
-        route.fail("nothing has the id " + lastingId);
-      } else if (instance == lastFound) {
+      if (instance == lastFound) {
         // That actor has just returned the mail, and Location may not have heard yet.
         after(RETRY, () -> route.open(new InstanceId(instance)));
       } else {

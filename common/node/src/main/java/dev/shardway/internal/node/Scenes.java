@@ -26,6 +26,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -45,13 +46,13 @@ public final class Scenes {
   public record Seat(SceneKey key, InstanceId scene, InstanceId unit) {}
 
   private final Node node;
-  private final Design design;
+  private final Supplier<Design> design;
   private final Balancer maps;
 
   /** Lines that were full a moment ago, so that a login need not ask each of them again. */
   private final Map<InstanceId, Long> fullSince = new ConcurrentHashMap<>();
 
-  public Scenes(Node node, Design design) {
+  public Scenes(Node node, Supplier<Design> design) {
     this.node = node;
     this.design = design;
     maps = new Balancer(node, Role.MAP, this::load);
@@ -60,7 +61,7 @@ public final class Scenes {
   /** Where a character belongs when it is not in its instance. For any thread. */
   public Place outside(CharacterRecord character) {
     Place outside = character.outside();
-    return design.map(outside.scene().map()).isPresent() ? outside : design.start();
+    return design.get().map(outside.scene().map()).isPresent() ? outside : design.get().start();
   }
 
   /** In its instance if that is still open and has room, or else on a line. */

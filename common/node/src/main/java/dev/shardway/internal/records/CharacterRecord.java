@@ -57,6 +57,11 @@ public record CharacterRecord(Document document) {
     return AccountRecord.key(document.body().getString("accountName").getValue());
   }
 
+  /** The character that a name's document leads to. */
+  public static UnitId named(Document name) {
+    return new UnitId(name.body().getNumber("character").longValue());
+  }
+
   public String name() {
     return document.body().getString("name").getValue();
   }
@@ -76,7 +81,11 @@ public record CharacterRecord(Document document) {
   }
 
   public BsonDocument components() {
-    return document.body().getDocument(COMPONENTS, new BsonDocument());
+    return componentsIn(document.body());
+  }
+
+  public static BsonDocument componentsIn(BsonDocument body) {
+    return body.getDocument(COMPONENTS, new BsonDocument());
   }
 
   /** The document in few objects, for an owner that holds the components itself. */

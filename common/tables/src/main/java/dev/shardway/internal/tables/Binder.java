@@ -161,7 +161,7 @@ final class Binder<R extends Record> {
     }
   }
 
-  private static List<?> idsIn(Object value) {
+  static List<?> idsIn(Object value) {
     return switch (value) {
       case Optional<?> optional -> optional.isPresent() ? idsIn(optional.get()) : List.of();
       case List<?> list -> list;
@@ -169,7 +169,7 @@ final class Binder<R extends Record> {
     };
   }
 
-  private static Object asId(Object value) {
+  static Object asId(Object value) {
     return value instanceof Integer number ? (Object) number.longValue() : value;
   }
 }

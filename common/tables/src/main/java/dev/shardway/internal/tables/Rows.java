@@ -1,5 +1,6 @@
 package dev.shardway.internal.tables;
 
+import java.lang.reflect.Method;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.Map;
@@ -70,15 +71,33 @@ public final class Rows<R extends Record> extends AbstractList<R> implements Ran
     return file.mistake(message);
   }
 
+  /** Throws unless each value of the component is an id of the target. */
+  public void checkReferences(String component, Rows<?> target) {
+    int index = table.fields().indexOf(table.references(component, target.table).field(component));
+    Method accessor = table.type().getRecordComponents()[index].getAccessor();
+    accessor.setAccessible(true);
+    try {
+      for (Entry<R> entry : entries) {
+        for (Object id : Binder.idsIn(accessor.invoke(entry.value()))) {
+          target.checkHas(Binder.asId(id), entry.cells().get(index));
+        }
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("cannot read " + accessor, e);
+    }
+  }
+
+  void checkHas(Object id, Place referrer) {
+    if (lookUp(id).isEmpty()) {
+      throw referrer.mistake(file + " has no row with the id " + Binder.describe(id));
+    }
+  }
+
   Table<R> table() {
     return table;
   }
 
-  Place file() {
-    return file;
-  }
-
-  Optional<R> lookUp(Object id) {
+  private Optional<R> lookUp(Object id) {
     return Optional.ofNullable(byId.get(id)).map(Entry::value);
   }
 

@@ -1,13 +1,17 @@
 package dev.shardway.internal.tables;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A place to look for tables. */
@@ -21,6 +25,52 @@ public abstract sealed class Source {
   /** A folder, which must exist. A file's name is matched as headers are. */
   public static Source folder(Path folder) {
     return new Folder(folder);
+  }
+
+  /** Opens a file of a snapshot, by its name. */
+  public interface Opener {
+    InputStream open(String name) throws IOException;
+  }
+
+  /** What {@link #readAll} read from a folder. Mistakes name that folder. */
+  public static Source snapshot(Path folder, Opener opener, Set<String> names) {
+    return new Snapshot(folder, opener, names);
+  }
+
+  /** The files of a folder that may be tables, by name. */
+  public static Map<String, byte[]> readAll(Path folder, int maxBytes) {
+    new Folder(folder).checkExists();
+    Map<String, byte[]> contents = new HashMap<>();
+    long total = 0;
+    for (Path file : Folder.list(folder)) {
+      String name = String.valueOf(file.getFileName());
+      // An editor's lock files begin so.
+      if (!stemOf(name).isEmpty()
+          && !name.startsWith("~")
+          && !name.startsWith(".")
+          && Files.isRegularFile(file)) {
+        byte[] bytes = TableFile.of(file).bytes();
+        contents.put(name, bytes);
+        total += bytes.length;
+      }
+      if (total > maxBytes) {
+        throw Place.of(folder.toString())
+            .mistake("its tables take over " + (maxBytes >> 20) + " MiB");
+      }
+    }
+    return contents;
+  }
+
+  /** A file's name less its extension, or empty if it is no table's. */
+  private static String stemOf(String name) {
+    int dot = name.lastIndexOf('.');
+    return dot > 0 && EXTENSIONS.contains(name.substring(dot + 1).toLowerCase(Locale.ROOT))
+        ? name.substring(0, dot)
+        : "";
+  }
+
+  private static boolean holds(String name, String table) {
+    return Words.key(stemOf(name)).equals(Words.key(table));
   }
 
   /** Resources such as {@code prefix/monsters.csv}. Their names must match exactly. */
@@ -63,19 +113,45 @@ public abstract sealed class Source {
 
     @Override
     List<TableFile> candidates(String table) {
+      return list(folder).stream()
+          .filter(file -> holds(String.valueOf(file.getFileName()), table))
+          .map(TableFile::of)
+          .toList();
+    }
+
+    static List<Path> list(Path folder) {
       try (Stream<Path> files = Files.list(folder)) {
-        return files.filter(file -> holds(file, table)).sorted().map(TableFile::of).toList();
+        return files.sorted().toList();
       } catch (IOException e) {
-        throw Place.of(toString()).mistake(TableFile.describe(e), e);
+        throw Place.of(folder.toString()).mistake(TableFile.describe(e), e);
       }
     }
 
-    private static boolean holds(Path file, String table) {
-      String name = String.valueOf(file.getFileName());
-      int dot = name.lastIndexOf('.');
-      return dot > 0
-          && Words.key(name.substring(0, dot)).equals(Words.key(table))
-          && EXTENSIONS.contains(name.substring(dot + 1).toLowerCase(Locale.ROOT));
+    @Override
+    public String toString() {
+      return folder.toString();
+    }
+  }
+
+  private static final class Snapshot extends Source {
+    private final Path folder;
+    private final Opener opener;
+    private final Set<String> names;
+
+    Snapshot(Path folder, Opener opener, Set<String> names) {
+      this.folder = folder;
+      this.opener = opener;
+      this.names = names;
+    }
+
+    @Override
+    List<TableFile> candidates(String table) {
+      return names.stream()
+          .filter(name -> holds(name, table))
+          .sorted()
+          .map(
+              name -> new TableFile(folder.resolve(name).toString(), null, () -> opener.open(name)))
+          .toList();
     }
 
     @Override

@@ -83,7 +83,7 @@ record TableFile(String name, @Nullable Path path, Content content) {
     }
   }
 
-  private byte[] bytes() {
+  byte[] bytes() {
     try (InputStream in = content.open()) {
       byte[] bytes = in.readNBytes(Limits.FILE_BYTES + 1);
       if (bytes.length > Limits.FILE_BYTES) {

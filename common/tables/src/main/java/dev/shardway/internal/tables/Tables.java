@@ -80,11 +80,7 @@ public final class Tables {
   }
 
   private void check(Link link) {
-    Rows<?> target = named(link.target());
-    if (target.lookUp(link.id()).isEmpty()) {
-      String id = Binder.describe(link.id());
-      throw link.place().mistake(target.file() + " has no row with the id " + id);
-    }
+    named(link.target()).checkHas(link.id(), link.place());
   }
 
   /** Throws {@link IllegalArgumentException} for a table that was not loaded. */

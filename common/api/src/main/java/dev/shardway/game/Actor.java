@@ -1,0 +1,46 @@
+package dev.shardway.game;
+
+import com.google.protobuf.Message;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that takes messages: a unit, a scene, a service or a connection. It may be used only by
+ * the code that the server runs for it or for its scene; elsewhere each method throws {@link
+ * IllegalStateException}. So does one that waits, outside this actor's waiting code.
+ */
+public interface Actor {
+  /** The game's clock, which a test feeds by hand. */
+  Instant now();
+
+  RandomGenerator random();
+
+  /** One actor's messages to one address run in order, and once unless a process dies. */
+  void tell(Address to, Message message);
+
+  /** Sends a request and waits for its end, 10 s at most. */
+  <R extends Message> Outcome<R> call(Address to, Message request, Class<R> reply);
+
+  /** Sends a message to the clients of all units that have {@linkplain Unit#join joined}. */
+  void publish(String topic, Message message);
+
+  /** Runs the event's listeners. What one of them throws is logged, and stops nothing. */
+  void raise(Record event);
+
+  /** Runs the code later, unless this actor has ended. A unit's ends when it leaves its scene. */
+  Timer after(Duration delay, Runnable code);
+
+  /** Runs waiting code after the messages that are queued now, unless this actor has ended. */
+  void later(Runnable waitingCode);
+
+  /** Waits. */
+  void sleep(Duration duration);
+
+  /** Waits for work on another thread, such as an HTTP request, and throws what it failed with. */
+  <T extends @Nullable Object> T await(CompletableFuture<T> future);
+
+  Characters characters();
+}

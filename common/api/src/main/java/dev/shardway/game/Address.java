@@ -1,0 +1,20 @@
+package dev.shardway.game;
+
+/** Where an actor can be reached, on whichever process it is. A {@link UnitId} is one. */
+public sealed interface Address permits UnitId, Address.OfService, Address.OfScene {
+  /** One actor of a service: see {@link Service#at}. */
+  record OfService(String service, String key) implements Address {
+    @Override
+    public String toString() {
+      return key.isEmpty() ? service : service + "/" + key;
+    }
+  }
+
+  /**
+   * A scene, while it is open.
+   *
+   * @param line from 1, or 0 for an instance
+   * @param instance its key, or empty for a line
+   */
+  record OfScene(int map, int line, String instance) implements Address {}
+}

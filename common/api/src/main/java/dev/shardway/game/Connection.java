@@ -1,0 +1,17 @@
+package dev.shardway.game;
+
+import com.google.protobuf.Message;
+import java.util.Optional;
+
+/** A logged-in client at its Gate. A client that resumes has a new one. */
+public interface Connection extends Actor {
+  long accountId();
+
+  /** The one that it is playing. */
+  Optional<UnitId> character();
+
+  /** Sends a message to the client. Unlike a unit's push, it is lost if the connection breaks. */
+  void push(Message message);
+
+  void close();
+}

@@ -1,0 +1,100 @@
+package dev.shardway.internal.game;
+
+import com.google.protobuf.Message;
+import dev.shardway.game.Actor;
+import dev.shardway.game.Address;
+import dev.shardway.game.Characters;
+import dev.shardway.game.Outcome;
+import dev.shardway.game.Timer;
+import dev.shardway.internal.wire.MessageType;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** What every kind of actor offers a game. */
+public interface ActorFace extends Actor {
+  GameActor actor();
+
+  @Override
+  default Instant now() {
+    return held().strand().clock().instant();
+  }
+
+  @Override
+  default RandomGenerator random() {
+    return held().random();
+  }
+
+  @Override
+  default void tell(Address to, Message message) {
+    GameActor actor = held();
+    if (actor.edition().typeOf(message).hasReply()) {
+      throw new IllegalArgumentException(
+          actor.edition().typeOf(message) + " is a request: use call");
+    }
+    actor.tell(actor.home.destinationOf(to), message);
+  }
+
+  @Override
+  default <R extends Message> Outcome<R> call(Address to, Message request, Class<R> reply) {
+    GameActor actor = held();
+    MessageType type = actor.edition().typeOf(request);
+    if (!type.hasReply() || MessageType.of(reply).opcode() != type.opcode() + 1) {
+      throw new IllegalArgumentException(MessageType.of(reply) + " is not the reply to " + type);
+    }
+    return actor.waitFor(() -> actor.calls().call(actor.home.destinationOf(to), request, reply));
+  }
+
+  @Override
+  default void publish(String topic, Message message) {
+    GameActor actor = held();
+    actor.edition().checkForClient(message);
+    Topics.publish(actor, topic, message);
+  }
+
+  @Override
+  default void raise(Record event) {
+    held().raise(event);
+  }
+
+  @Override
+  default Timer after(Duration delay, Runnable code) {
+    GameActor actor = held();
+    var timer = actor.after(delay, () -> actor.guard("a timer", code));
+    return () -> {
+      actor.strand().checkHeld();
+      timer.cancel();
+    };
+  }
+
+  @Override
+  default void later(Runnable waitingCode) {
+    GameActor actor = held();
+    actor.laterWaiting(() -> actor.guard("waiting code", () -> Waiting.run(actor, waitingCode)));
+  }
+
+  @Override
+  default void sleep(Duration duration) {
+    GameActor actor = held();
+    actor.waitFor(() -> actor.park(actor.strand().clock().sleep(duration)));
+  }
+
+  @Override
+  default <T extends @Nullable Object> T await(CompletableFuture<T> future) {
+    GameActor actor = held();
+    return actor.waitFor(() -> actor.park(future));
+  }
+
+  @Override
+  default Characters characters() {
+    return new Exchanges(held());
+  }
+
+  private GameActor held() {
+    GameActor actor = actor();
+    actor.strand().checkHeld();
+    return actor;
+  }
+}

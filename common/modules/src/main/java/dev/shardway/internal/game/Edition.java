@@ -1,0 +1,93 @@
+package dev.shardway.internal.game;
+
+import com.google.protobuf.Message;
+import dev.shardway.game.Component;
+import dev.shardway.game.Connection;
+import dev.shardway.game.Events;
+import dev.shardway.game.LoginHook;
+import dev.shardway.game.Scene;
+import dev.shardway.game.Service;
+import dev.shardway.game.ServiceActor;
+import dev.shardway.game.Unit;
+import dev.shardway.internal.design.Design;
+import dev.shardway.internal.entity.Components;
+import dev.shardway.internal.wire.MessageType;
+import dev.shardway.internal.wire.OpcodeTable;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One version of a game's logic and tables. Immutable. */
+public record Edition(
+    String version,
+    Design design,
+    OpcodeTable messages,
+    Map<String, Component<?>> components,
+    Repertoire<Unit> units,
+    Repertoire<Scene> scenes,
+    Repertoire<Connection> connections,
+    Map<String, Hosted> services,
+    List<Consumer<Scene>> systems,
+    Map<Class<?>, List<Consumer<Record>>> listeners,
+    @Nullable LoginHook loginHook) {
+
+  public record Hosted(Service service, Repertoire<ServiceActor> repertoire) {}
+
+  public boolean listensTo(Class<? extends Record> event) {
+    return listeners.containsKey(event);
+  }
+
+  public boolean usesConnections() {
+    return !connections.isEmpty() || listensTo(Events.Connected.class);
+  }
+
+  /** Throws unless the state that the former edition left in memory fits this one. */
+  public void checkCanFollow(Edition former) {
+    for (Component<?> next : components.values()) {
+      Component<?> last = former.components.getOrDefault(next.name(), next);
+      if (next.defaultValue().getClass() != last.defaultValue().getClass()) {
+        throw new IllegalArgumentException("a reload cannot change the type of component " + next);
+      }
+      if (next.version() < last.version()) {
+        throw new IllegalArgumentException(
+            "component %s would fall from version %d to %d"
+                .formatted(next, last.version(), next.version()));
+      }
+    }
+  }
+
+  /** This edition's own object, since code of an earlier one may still run. */
+  @SuppressWarnings("unchecked") // Components checks each value against the declared type.
+  public <T extends Message> Component<T> resolve(Component<T> used) {
+    Component<?> own = components.get(used.name());
+    if (own == null) {
+      throw new IllegalArgumentException("component " + used + " was not added to the game");
+    }
+    if (own.version() != used.version()) {
+      throw new IllegalStateException(
+          "component " + used + " has moved on to version " + own.version());
+    }
+    return (Component<T>) own;
+  }
+
+  /** Throws unless the message is one of the game's. */
+  MessageType typeOf(Message message) {
+    MessageType type = MessageType.of(message.getClass());
+    if (!type.isOfGame() || messages.find(type.opcode()) != type) {
+      throw new IllegalArgumentException(
+          type + " is not among the game's messages: add its .proto file");
+    }
+    return type;
+  }
+
+  /** Throws unless a client can be sent the message. */
+  public void checkForClient(Message message) {
+    MessageType type = typeOf(message);
+    if (message.getSerializedSize() > Components.MAX_FOR_CLIENT) {
+      throw new IllegalArgumentException(
+          "%s takes %d bytes, and a client gets up to %d"
+              .formatted(type, message.getSerializedSize(), Components.MAX_FOR_CLIENT));
+    }
+  }
+}

@@ -1,0 +1,170 @@
+package dev.shardway.internal.game;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.shardway.game.Refusal;
+import dev.shardway.game.UnitId;
+import dev.shardway.internal.actor.Actor;
+import dev.shardway.internal.actor.Strand;
+import dev.shardway.internal.actor.Timer;
+import dev.shardway.internal.link.Envelope;
+import dev.shardway.internal.proto.Call_Probe;
+import dev.shardway.internal.wire.MessageType;
+import dev.shardway.proto.ErrorCode;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** An actor that runs a game's code, in one edition at a time. */
+public abstract class GameActor extends Actor {
+  public static final String FAILED = "game code failed";
+
+  private static final int MAX_NESTED_EVENTS = 32;
+  private static final int PROBE = MessageType.of(Call_Probe.class).opcode();
+
+  protected final GameLoop home;
+
+  private final WatchedCalls calls = new WatchedCalls(this);
+  private Edition edition;
+  private List<Timer> timers = List.of();
+  private boolean hasBegun;
+  private int raising;
+  private @Nullable Runnable epilogue;
+
+  @SuppressWarnings("this-escape") // Its calls only keep the reference.
+  protected GameActor(Strand strand, GameLoop home, Edition edition) {
+    super(strand);
+    this.home = home;
+    this.edition = edition;
+  }
+
+  /** What the game is given for this actor. */
+  public abstract dev.shardway.game.Actor face();
+
+  /** Names it to the game's programmer, and apart from all others in the cluster. */
+  public abstract String name();
+
+  public abstract RandomGenerator random();
+
+  /** Null if the edition has no such actors. */
+  protected abstract @Nullable Repertoire<?> repertoireIn(Edition edition);
+
+  /** The loan of a character that this actor owns itself, and so cannot ask for. */
+  protected Optional<Loan> lendOwn(UnitId character) {
+    return Optional.empty();
+  }
+
+  public final Edition edition() {
+    return edition;
+  }
+
+  /** Goes on with another edition. A subclass then rebinds its components. */
+  public void reload(Edition next) {
+    edition = next;
+    if (hasBegun) {
+      beginTimers();
+    }
+  }
+
+  public final void raise(Record event) {
+    List<Consumer<Record>> listeners = edition.listeners().get(event.getClass());
+    if (listeners == null) {
+      return;
+    }
+    if (raising == MAX_NESTED_EVENTS) {
+      throw new IllegalStateException(
+          "events nest " + raising + " deep at " + event.getClass().getName());
+    }
+    raising++;
+    try {
+      for (Consumer<Record> listener : listeners) {
+        guard(
+            event.getClass().getSimpleName(), () -> Waiting.without(() -> listener.accept(event)));
+      }
+    } finally {
+      raising--;
+    }
+  }
+
+  /** Runs a game's code in the midst of work that must go on whatever it throws. */
+  public final void guard(String what, Runnable code) {
+    try {
+      code.run();
+    } catch (RuntimeException | Error e) {
+      failed(what, e);
+    }
+  }
+
+  /** Waits on the game's behalf, or throws if its code may not. */
+  public final <T extends @Nullable Object> T waitFor(Supplier<T> wait) {
+    return Waiting.during(this, wait);
+  }
+
+  /** Put off until the waiting handler has answered. It may wait, with the mailbox still held. */
+  public final void afterAnswering(Runnable epilogue) {
+    this.epilogue = epilogue;
+  }
+
+  protected final void beginTimers() {
+    hasBegun = true;
+    timers.forEach(Timer::cancel);
+    Repertoire<?> repertoire = repertoireIn(edition);
+    timers =
+        repertoire == null
+            ? List.of()
+            : repertoire.timers.stream()
+                .map(
+                    each ->
+                        every(
+                            each.period(), () -> guard("a timer", () -> each.code().accept(this))))
+                .toList();
+  }
+
+  @Override
+  protected void receive(Envelope post) throws InvalidProtocolBufferException {
+    Repertoire<?> repertoire = repertoireIn(edition);
+    if (post.opcode == PROBE) {
+      calls.follow(Call_Probe.parser().parseFrom(post.body, 0, post.length));
+    } else if (repertoire == null) {
+      throw new Refusal(ErrorCode.NOT_DELIVERED, "the game no longer has " + name());
+    } else {
+      repertoire.handlers.dispatch(this, post);
+    }
+  }
+
+  /** Whether {@link #receive} is for such a message. */
+  protected static boolean isForGame(int opcode) {
+    return opcode >= MessageType.FIRST_OF_GAME || opcode == PROBE;
+  }
+
+  @Override
+  protected boolean isUrgent(int opcode) {
+    return opcode == PROBE;
+  }
+
+  @Override
+  protected final void afterWaiting() {
+    while (epilogue != null && !isStopped()) {
+      Runnable due = epilogue;
+      epilogue = null;
+      due.run();
+    }
+  }
+
+  /** Waits for what may never come unless the game's clock moves or another actor goes on. */
+  final <T extends @Nullable Object> T park(CompletableFuture<T> future) {
+    home.parked.incrementAndGet();
+    return await(future.whenComplete((_, _) -> home.parked.decrementAndGet()));
+  }
+
+  final WatchedCalls calls() {
+    return calls;
+  }
+
+  final void failed(String what, Throwable error) {
+    loop().incidents().count(FAILED, what + " at " + name(), error);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.shardway.sample;
+
+import dev.shardway.game.Component;
+import dev.shardway.game.Events;
+import dev.shardway.game.Game;
+import dev.shardway.game.GameModule;
+import dev.shardway.game.Table;
+import dev.shardway.game.Unit;
+import dev.shardway.game.Viewers;
+import dev.shardway.sample.proto.Bag;
+import dev.shardway.sample.proto.C2M_UseItem;
+import dev.shardway.sample.proto.Item;
+import dev.shardway.sample.proto.M2C_UseItem;
+import dev.shardway.sample.proto.SampleError;
+
+/** Items and gold. */
+final class Bags implements GameModule {
+  static final Component<Bag> BAG =
+      Component.of("bag", Bag.getDefaultInstance()).saved().shownTo(Viewers.OWNER);
+  static final int SLOTS = 40;
+
+  private static final int POTION = 1;
+  private static final int STARTING_GOLD = 100;
+
+  record ItemRow(int id, String name, int heals, int price) {}
+
+  final Table<ItemRow> items;
+
+  Bags(Game game) {
+    items = game.table("items", ItemRow.class);
+  }
+
+  @Override
+  public void install(Game game) {
+    ItemRow potion = items.require(POTION);
+    game.add(BAG);
+    game.units().onRequest(C2M_UseItem.class, this::use);
+    game.on(
+        Events.LoggedIn.class,
+        event -> {
+          Unit unit = event.unit();
+          if (unit.protocolLevel() > 0 && !unit.has(BAG)) {
+            unit.set(BAG, Bag.newBuilder().setGold(STARTING_GOLD).build());
+            give(unit, potion);
+            give(unit, potion);
+          }
+        });
+  }
+
+  /** Makes an item, unless the bag is full. The count is saved with it, so no id comes twice. */
+  static boolean give(Unit unit, ItemRow row) {
+    Bag bag = unit.get(BAG);
+    if (bag.getItemsCount() >= SLOTS) {
+      return false;
+    }
+    Item.Builder item =
+        Item.newBuilder()
+            .setId(unit.unitId() + "-" + bag.getMade())
+            .setKind(row.id())
+            .setName(row.name());
+    unit.set(BAG, bag.toBuilder().addItems(item).setMade(bag.getMade() + 1).build());
+    return true;
+  }
+
+  static Item take(Bag.Builder bag, String itemId) {
+    for (int i = 0; i < bag.getItemsCount(); i++) {
+      Item item = bag.getItems(i);
+      if (item.getId().equals(itemId)) {
+        bag.removeItems(i);
+        return item;
+      }
+    }
+    throw SampleGame.refusal(SampleError.NO_SUCH_ITEM, "the bag has no such item");
+  }
+
+  private M2C_UseItem use(Unit unit, C2M_UseItem request) {
+    Bag.Builder bag = unit.get(BAG).toBuilder();
+    ItemRow row = items.require(take(bag, request.getItemId()).getKind());
+    int price = row.heals() > 0 ? 0 : row.price();
+    unit.set(BAG, bag.setGold(bag.getGold() + price).build());
+    return M2C_UseItem.newBuilder()
+        .setHealed(Combat.heal(unit, row.heals()))
+        .setGold(price)
+        .build();
+  }
+}

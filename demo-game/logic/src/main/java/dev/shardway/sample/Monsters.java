@@ -1,0 +1,109 @@
+package dev.shardway.sample;
+
+import dev.shardway.game.Component;
+import dev.shardway.game.Entity;
+import dev.shardway.game.EntityId;
+import dev.shardway.game.Game;
+import dev.shardway.game.GameModule;
+import dev.shardway.game.Scene;
+import dev.shardway.game.Unit;
+import dev.shardway.proto.EntityKind;
+import dev.shardway.sample.proto.Hunt;
+import java.time.Duration;
+import java.util.List;
+
+/** Monsters notice players, chase and fight them, give up, and come back after their death. */
+final class Monsters implements GameModule {
+  static final Component<Hunt> HUNT = Component.of("hunt", Hunt.getDefaultInstance());
+  static final Duration RESPAWN = Duration.ofSeconds(15);
+
+  private static final Cooldown BITE = new Cooldown("next-bite", Duration.ofMillis(1500));
+  private static final Duration THOUGHT = Duration.ofMillis(250);
+  private static final Duration CALM = Duration.ofSeconds(8);
+  private static final float NOTICE = 7;
+  private static final float REACH = 2;
+  private static final float LEASH = 35;
+
+  @Override
+  public void install(Game game) {
+    game.add(HUNT, BITE.component());
+    game.scenes().every(THOUGHT, Monsters::think);
+    game.on(Combat.Wounded.class, event -> notice(event.target(), event.attacker()));
+    game.on(Combat.Slain.class, event -> bury(event.victim()));
+  }
+
+  /** It starts from the players, so that a monster far from them costs next to nothing. */
+  private static void think(Scene scene) {
+    for (Unit unit : scene.units()) {
+      for (Entity near : isPrey(unit) ? scene.within(unit.position(), NOTICE) : List.<Entity>of()) {
+        if (isIdleMonster(near) && scene.hasLineOfSight(near.position(), unit.position())) {
+          notice(near, unit);
+        }
+      }
+    }
+    scene.entitiesWith(HUNT).forEach(Monsters::hunt);
+  }
+
+  /** A level 0 client could neither see a monster nor fight back. */
+  private static boolean isPrey(Entity entity) {
+    return entity instanceof Unit unit && unit.protocolLevel() > 0;
+  }
+
+  private static boolean isIdleMonster(Entity entity) {
+    return entity.kind() == EntityKind.MONSTER && !entity.has(HUNT);
+  }
+
+  private static void notice(Entity monster, Entity prey) {
+    if (isIdleMonster(monster)) {
+      monster.set(
+          HUNT,
+          Hunt.newBuilder()
+              .setTarget(prey.id().value())
+              .setWanderRadius(monster.wanderRadius())
+              .build());
+      monster.wander(0);
+    }
+  }
+
+  private static void hunt(Entity monster) {
+    Scene scene = monster.scene();
+    Hunt hunt = monster.get(HUNT);
+    if (hunt.getCalmUntil() > 0) {
+      if (scene.now().toEpochMilli() >= hunt.getCalmUntil()) {
+        monster.remove(HUNT);
+        monster.wander(hunt.getWanderRadius());
+      }
+      return;
+    }
+    Entity prey =
+        scene.entity(new EntityId(hunt.getTarget())).filter(Monsters::isPrey).orElse(null);
+    if (prey == null || prey.position().distance(monster.home()) > LEASH) {
+      giveUp(monster);
+    } else if (prey.position().distance(monster.position()) <= REACH) {
+      monster.stop();
+      if (BITE.tryUse(monster)) {
+        Combat.strike(monster, prey);
+      }
+    } else if (scene.path(monster.position(), prey.position()).isPresent()) {
+      monster.walkTo(prey.position());
+    } else {
+      giveUp(monster);
+    }
+  }
+
+  private static void giveUp(Entity monster) {
+    long until = monster.scene().now().plus(CALM).toEpochMilli();
+    monster.update(HUNT, hunt -> hunt.toBuilder().setCalmUntil(until).build());
+    Combat.restore(monster);
+    monster.walkTo(monster.home());
+  }
+
+  private static void bury(Entity victim) {
+    if (victim.kind() == EntityKind.MONSTER) {
+      Scene scene = victim.scene();
+      float radius = victim.has(HUNT) ? victim.get(HUNT).getWanderRadius() : victim.wanderRadius();
+      scene.remove(victim);
+      scene.after(RESPAWN, () -> scene.spawn(victim.look(), victim.home()).wander(radius));
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package dev.shardway.sample;
+
+import dev.shardway.game.Component;
+import dev.shardway.game.Events;
+import dev.shardway.game.Game;
+import dev.shardway.game.GameModule;
+import dev.shardway.game.Unit;
+import dev.shardway.game.Viewers;
+import dev.shardway.sample.proto.C2M_AcceptInvitation;
+import dev.shardway.sample.proto.C2M_EnterPartyDungeon;
+import dev.shardway.sample.proto.C2M_Invite;
+import dev.shardway.sample.proto.C2M_LeaveParty;
+import dev.shardway.sample.proto.ChangeParty;
+import dev.shardway.sample.proto.ChangeParty.Change;
+import dev.shardway.sample.proto.ChangedParty;
+import dev.shardway.sample.proto.Invitation;
+import dev.shardway.sample.proto.Invited;
+import dev.shardway.sample.proto.M2C_AcceptInvitation;
+import dev.shardway.sample.proto.M2C_EnterPartyDungeon;
+import dev.shardway.sample.proto.M2C_Invite;
+import dev.shardway.sample.proto.M2C_LeaveParty;
+import dev.shardway.sample.proto.Member;
+import dev.shardway.sample.proto.Party;
+import dev.shardway.sample.proto.SampleError;
+import java.util.UUID;
+
+/** A player's side of a party. The truth is with {@link PartyService}, and members keep copies. */
+final class Parties implements GameModule {
+  static final Component<Party> PARTY =
+      Component.of("party", Party.getDefaultInstance()).saved().shownTo(Viewers.OWNER);
+  static final Component<Invitation> INVITATION =
+      Component.of("invitation", Invitation.getDefaultInstance()).shownTo(Viewers.OWNER);
+
+  private static final int DUNGEON_ENTRANCE = 200;
+
+  @Override
+  public void install(Game game) {
+    game.add(PARTY, INVITATION);
+    game.host(PartyService.SERVICE).onWaitingRequest(ChangeParty.class, PartyService::change);
+    game.units()
+        .onWaitingRequest(C2M_Invite.class, Parties::invite)
+        .onWaitingRequest(C2M_AcceptInvitation.class, (unit, _) -> accept(unit))
+        .onWaitingRequest(C2M_LeaveParty.class, (unit, _) -> leave(unit))
+        .onWaitingRequest(C2M_EnterPartyDungeon.class, (unit, _) -> enterDungeon(unit))
+        .onRequest(Invitation.class, Parties::invited)
+        .onWaitingMessage(Party.class, Parties::copy);
+    game.on(
+        Events.LoggedIn.class,
+        event -> {
+          Unit unit = event.unit();
+          if (unit.has(PARTY)) {
+            String id = partyOf(unit);
+            unit.join(topicOf(id));
+            unit.later(() -> change(unit, id, Change.NONE));
+          }
+        });
+  }
+
+  static String partyOf(Unit unit) {
+    if (!unit.has(PARTY)) {
+      throw SampleGame.refusal(SampleError.NO_PARTY, "you are in no party");
+    }
+    return unit.get(PARTY).getId();
+  }
+
+  static String topicOf(String party) {
+    return "party/" + party;
+  }
+
+  private static M2C_Invite invite(Unit unit, C2M_Invite request) {
+    if (!unit.has(PARTY)) {
+      change(unit, UUID.randomUUID().toString(), Change.FOUND);
+    }
+    Invitation invitation =
+        Invitation.newBuilder().setPartyId(partyOf(unit)).setFrom(unit.name()).build();
+    SampleGame.askPlayer(unit, request.getName(), invitation, Invited.class);
+    return M2C_Invite.getDefaultInstance();
+  }
+
+  private static Invited invited(Unit unit, Invitation invitation) {
+    if (unit.get(PARTY).getMembersCount() > 1) {
+      throw SampleGame.refusal(SampleError.IN_A_PARTY, "that player is in a party");
+    }
+    unit.set(INVITATION, invitation);
+    return Invited.getDefaultInstance();
+  }
+
+  private static M2C_AcceptInvitation accept(Unit unit) {
+    if (!unit.has(INVITATION)) {
+      throw SampleGame.refusal(SampleError.NO_PARTY, "nobody has invited you");
+    }
+    if (unit.has(PARTY)) {
+      leave(unit);
+    }
+    change(unit, unit.get(INVITATION).getPartyId(), Change.JOIN);
+    unit.remove(INVITATION);
+    return M2C_AcceptInvitation.getDefaultInstance();
+  }
+
+  private static M2C_LeaveParty leave(Unit unit) {
+    change(unit, partyOf(unit), Change.LEAVE);
+    return M2C_LeaveParty.getDefaultInstance();
+  }
+
+  private static M2C_EnterPartyDungeon enterDungeon(Unit unit) {
+    unit.enterInstance(DUNGEON_ENTRANCE, topicOf(partyOf(unit)));
+    return M2C_EnterPartyDungeon.getDefaultInstance();
+  }
+
+  private static void change(Unit unit, String party, Change change) {
+    Member me =
+        Member.newBuilder().setCharacterId(unit.unitId().value()).setName(unit.name()).build();
+    ChangeParty request = ChangeParty.newBuilder().setChange(change).setMember(me).build();
+    copy(
+        unit,
+        unit.call(PartyService.SERVICE.at(party), request, ChangedParty.class)
+            .orThrow()
+            .getParty());
+  }
+
+  private static void copy(Unit unit, Party news) {
+    boolean isListed =
+        news.getMembersList().stream()
+            .anyMatch(member -> member.getCharacterId() == unit.unitId().value());
+    Party mine = unit.get(PARTY);
+    if (unit.has(PARTY) && !mine.getId().equals(news.getId())) {
+      // A crash came between joining that party and hearing of it.
+      if (isListed) {
+        change(unit, news.getId(), Change.LEAVE);
+      }
+    } else if (!isListed) {
+      unit.remove(PARTY);
+      unit.leave(topicOf(news.getId()));
+    } else if (news.getRevision() > mine.getRevision()) {
+      unit.set(PARTY, news);
+      unit.join(topicOf(news.getId()));
+    }
+  }
+}

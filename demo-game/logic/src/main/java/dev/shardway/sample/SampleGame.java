@@ -1,0 +1,51 @@
+package dev.shardway.sample;
+
+import com.google.protobuf.Message;
+import dev.shardway.game.Game;
+import dev.shardway.game.GameModule;
+import dev.shardway.game.Outcome;
+import dev.shardway.game.Refusal;
+import dev.shardway.game.Unit;
+import dev.shardway.game.UnitId;
+import dev.shardway.sample.proto.SampleError;
+import java.util.List;
+
+/** All of the sample game. */
+public final class SampleGame implements GameModule {
+  @Override
+  public void install(Game game) {
+    Bags bags = new Bags(game);
+    List.of(
+            bags,
+            new Combat(),
+            new Monsters(),
+            new Loot(bags),
+            new Chat(),
+            new Parties(),
+            new Trade(),
+            new Leaderboard())
+        .forEach(module -> module.install(game));
+  }
+
+  static Refusal refusal(SampleError code, String message) {
+    return new Refusal(code.getNumber(), message);
+  }
+
+  /** Asks the unit of the character with that name. It waits. */
+  static <R extends Message> void askPlayer(
+      Unit asker, String name, Message request, Class<R> reply) {
+    Refusal nobody =
+        refusal(SampleError.NO_SUCH_PLAYER, "no other player of that name is in the world");
+    UnitId other =
+        asker
+            .characters()
+            .find(name)
+            .filter(id -> !id.equals(asker.unitId()))
+            .orElseThrow(() -> nobody);
+    Outcome<R> outcome = asker.call(other, request, reply);
+    if (outcome instanceof Outcome.NotDelivered) {
+      throw nobody;
+    }
+    outcome.orThrow();
+  }
+}

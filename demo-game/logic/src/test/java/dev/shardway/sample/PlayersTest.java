@@ -1,0 +1,112 @@
+package dev.shardway.sample;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.shardway.sample.proto.C2M_AcceptInvitation;
+import dev.shardway.sample.proto.C2M_AcceptTrade;
+import dev.shardway.sample.proto.C2M_EnterPartyDungeon;
+import dev.shardway.sample.proto.C2M_Invite;
+import dev.shardway.sample.proto.C2M_LeaveParty;
+import dev.shardway.sample.proto.C2M_OfferTrade;
+import dev.shardway.sample.proto.C2M_Say;
+import dev.shardway.sample.proto.C2M_UseItem;
+import dev.shardway.sample.proto.Channel;
+import dev.shardway.sample.proto.Goods;
+import dev.shardway.sample.proto.Item;
+import dev.shardway.sample.proto.M2C_AcceptInvitation;
+import dev.shardway.sample.proto.M2C_AcceptTrade;
+import dev.shardway.sample.proto.M2C_Chat;
+import dev.shardway.sample.proto.M2C_EnterPartyDungeon;
+import dev.shardway.sample.proto.M2C_Invite;
+import dev.shardway.sample.proto.M2C_LeaveParty;
+import dev.shardway.sample.proto.M2C_OfferTrade;
+import dev.shardway.sample.proto.M2C_Say;
+import dev.shardway.sample.proto.M2C_UseItem;
+import dev.shardway.sample.proto.Member;
+import dev.shardway.testkit.TestPlayer;
+import dev.shardway.testkit.TestWorld;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class PlayersTest {
+  @RegisterExtension final TestWorld world = TestWorld.of(new SampleGame());
+
+  @Test
+  void chatReachesItsChannelAndAPartySharesADungeon() {
+    TestPlayer ann = world.enter("Ann");
+    TestPlayer bob = world.enter("Bob");
+    TestPlayer cy = world.enter("Cy");
+    ann.request(C2M_Invite.newBuilder().setName("bob").build(), M2C_Invite.class);
+    bob.request(C2M_AcceptInvitation.getDefaultInstance(), M2C_AcceptInvitation.class);
+    bob.request(C2M_EnterPartyDungeon.getDefaultInstance(), M2C_EnterPartyDungeon.class);
+    assertThat(membersOf(ann)).containsExactly("Ann", "Bob");
+
+    for (Channel channel : List.of(Channel.NEARBY, Channel.WORLD, Channel.PARTY, Channel.WHISPER)) {
+      ann.request(
+          C2M_Say.newBuilder().setChannel(channel).setTo("Cy").setText("hello").build(),
+          M2C_Say.class);
+      world.tick();
+    }
+    assertThat(bob.received(M2C_Chat.class))
+        .map(M2C_Chat::getChannel)
+        .containsExactly(Channel.WORLD, Channel.PARTY);
+    assertThat(cy.received(M2C_Chat.class))
+        .map(M2C_Chat::getChannel)
+        .containsExactly(Channel.NEARBY, Channel.WORLD, Channel.WHISPER);
+    assertThatThrownBy(
+            () ->
+                cy.request(C2M_EnterPartyDungeon.getDefaultInstance(), M2C_EnterPartyDungeon.class))
+        .hasMessageContaining("no party");
+
+    ann.request(C2M_EnterPartyDungeon.getDefaultInstance(), M2C_EnterPartyDungeon.class);
+    assertThat(ann.<Integer>ask(unit -> unit.scene().units().size())).isEqualTo(2);
+    bob.leave();
+    ann.request(C2M_LeaveParty.getDefaultInstance(), M2C_LeaveParty.class);
+    assertThat(membersOf(ann)).isEmpty();
+    assertThat(membersOf(world.enter("Bob"))).containsExactly("Bob");
+  }
+
+  @Test
+  void aTradeNeedsBothToHaveWhatTheyOffered() {
+    TestPlayer ann = world.enter("Ann");
+    TestPlayer bob = world.enter("Bob");
+    List<Item> potions = ann.get(Bags.BAG).getItemsList();
+    C2M_AcceptTrade spent = offer(ann, potions.getFirst(), 10);
+    ann.request(
+        C2M_UseItem.newBuilder().setItemId(potions.getFirst().getId()).build(), M2C_UseItem.class);
+    assertThatThrownBy(() -> bob.request(spent, M2C_AcceptTrade.class))
+        .hasMessageContaining("no such item");
+    C2M_AcceptTrade dear = offer(ann, potions.getLast(), 101);
+    assertThatThrownBy(() -> bob.request(dear, M2C_AcceptTrade.class))
+        .hasMessageContaining("not enough gold");
+    C2M_AcceptTrade withdrawn = offer(ann, potions.getLast(), 1);
+    ann.request(C2M_OfferTrade.getDefaultInstance(), M2C_OfferTrade.class);
+    assertThatThrownBy(() -> bob.request(withdrawn, M2C_AcceptTrade.class))
+        .hasMessageContaining("does not stand");
+
+    bob.request(offer(ann, potions.getLast(), 30), M2C_AcceptTrade.class);
+
+    assertThat(ann.get(Bags.BAG).getItemsList()).isEmpty();
+    assertThat(bob.get(Bags.BAG).getItemsList()).hasSize(3).contains(potions.getLast());
+    assertThat(List.of(ann.get(Bags.BAG).getGold(), bob.get(Bags.BAG).getGold()))
+        .containsExactly(130L, 70L);
+  }
+
+  private static C2M_AcceptTrade offer(TestPlayer maker, Item item, long price) {
+    C2M_OfferTrade offer =
+        C2M_OfferTrade.newBuilder()
+            .setName("Bob")
+            .setGive(Goods.newBuilder().addItemIds(item.getId()))
+            .setWant(Goods.newBuilder().setGold(price))
+            .build();
+    return C2M_AcceptTrade.newBuilder()
+        .setOfferId(maker.request(offer, M2C_OfferTrade.class).getOfferId())
+        .build();
+  }
+
+  private static List<String> membersOf(TestPlayer player) {
+    return player.get(Parties.PARTY).getMembersList().stream().map(Member::getName).toList();
+  }
+}

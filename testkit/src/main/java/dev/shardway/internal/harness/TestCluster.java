@@ -1,0 +1,247 @@
+package dev.shardway.internal.harness;
+
+import dev.shardway.client.Client;
+import dev.shardway.client.Session;
+import dev.shardway.client.SessionListener;
+import dev.shardway.game.GameModule;
+import dev.shardway.game.UnitId;
+import dev.shardway.internal.actor.Actor;
+import dev.shardway.internal.actor.ActorLoop;
+import dev.shardway.internal.actor.InstanceId;
+import dev.shardway.internal.cluster.Coordinator;
+import dev.shardway.internal.config.Address;
+import dev.shardway.internal.config.ClusterConfig;
+import dev.shardway.internal.config.ClusterConfigs;
+import dev.shardway.internal.game.GameActor;
+import dev.shardway.internal.gate.GateServer;
+import dev.shardway.internal.location.LocationServer;
+import dev.shardway.internal.map.MapServer;
+import dev.shardway.internal.map.Surroundings;
+import dev.shardway.internal.node.Server;
+import dev.shardway.internal.proto.Scene_Count;
+import dev.shardway.internal.proto.Scene_Counted;
+import dev.shardway.internal.realm.RealmServer;
+import dev.shardway.internal.wire.MessageType;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One process of each role in this JVM, with the Map's scenes and services on a hand-fed clock. */
+public final class TestCluster implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final String SETTINGS =
+      """
+      development: true
+      coordinator: {listen: '%s'}
+      accounts: {password-hash: {memory: 8KiB, iterations: 1}}
+      limits: {messages-per-second: 0}
+      processes:
+        - {id: realm-1, role: realm, client: '127.0.0.1:0'}
+        - {id: gate-1, role: gate, threads: 1}
+        - {id: map-1, role: map, threads: 1}
+        - {id: location-1, role: location}
+      """;
+
+  private final Deque<Runnable> closers = new ArrayDeque<>();
+  private final HandClock clock = new HandClock();
+  private final List<Server> servers = new ArrayList<>();
+  private final List<Session> sessions = new ArrayList<>();
+  private final Map<Integer, Client> clients = new HashMap<>();
+  private final ClusterConfig config;
+  private final MapServer map;
+  private final Server gate;
+  private final Server realm;
+
+  public TestCluster(List<GameModule> modules, String settings, long seed) {
+    try {
+      Path data = temporaryFolder();
+      Coordinator coordinator =
+          Coordinator.start(new Address("127.0.0.1", 0), data.resolve("coordinator"));
+      closers.push(coordinator::close);
+      String yaml = settings + "\n" + SETTINGS.formatted(coordinator.address());
+      config =
+          ClusterConfigs.parse(
+              "the test's settings", yaml, Path.of("").toAbsolutePath(), data, Map.of());
+      // Baking a map takes seconds, so the result is kept with the build's output.
+      Path cache =
+          Path.of(
+              Files.isDirectory(Path.of("build")) && !Files.exists(Path.of("pom.xml"))
+                  ? "build"
+                  : "target",
+              "nav-cache");
+      var surroundings =
+          new Surroundings(
+              _ -> clock, name -> new SplittableRandom(31 * seed + name.hashCode()), cache);
+      started(LocationServer.start(config, config.process("location-1")));
+      map = started(MapServer.start(config, config.process("map-1"), modules, surroundings));
+      gate = started(GateServer.start(config, config.process("gate-1"), modules));
+      realm = started(RealmServer.start(config, config.process("realm-1"), modules));
+      await(
+          "the cluster to form",
+          () ->
+              servers.stream()
+                  .allMatch(
+                      server -> server.node().membership().members().size() == servers.size()));
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** Waits, and throws what the future failed with. */
+  public static <T extends @Nullable Object> T join(CompletableFuture<T> future) {
+    try {
+      return future.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  public MapServer map() {
+    return map;
+  }
+
+  public Duration tick() {
+    return config.world().tick();
+  }
+
+  public Session logIn(String account, int level, SessionListener listener) {
+    Session session =
+        join(clients.computeIfAbsent(level, this::newClient).login(account, "test", listener));
+    sessions.add(session);
+    return session;
+  }
+
+  public void advance(Duration time) {
+    long limit = clock.now() + time.toNanos();
+    settle();
+    await("the game to come to rest", () -> onMap(() -> stepWhileAtRest(limit)));
+    settle();
+  }
+
+  /** Returns when what clients have sent has run, and they have got all that came of it. */
+  public void settle() {
+    pingAll();
+    passThrough(gate, map);
+    await("the game to come to rest", () -> onMap(map::isAtRest));
+    passThrough(map, gate);
+    pingAll();
+  }
+
+  public void awaitGone(UnitId character) {
+    await("the character to leave", () -> !map.has(character));
+    settle();
+  }
+
+  public long failures() {
+    return servers.stream()
+        .map(server -> server.node().incidents())
+        .mapToLong(
+            incidents -> incidents.total(GameActor.FAILED) + incidents.total(ActorLoop.FAILED))
+        .sum();
+  }
+
+  @Override
+  public void close() {
+    // Without saving or waiting for handlers, since the world is thrown away.
+    closers.forEach(Runnable::run);
+  }
+
+  private boolean stepWhileAtRest(long limit) {
+    while (map.isAtRest()) {
+      if (!clock.step(limit)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void pingAll() {
+    sessions.stream()
+        .map(session -> session.ping().handle((_, _) -> true))
+        .toList()
+        .forEach(TestCluster::join);
+  }
+
+  /** A link keeps order, so all that was sent has arrived once a later request has ended. */
+  private static void passThrough(Server from, Server to) {
+    InstanceId nobody = InstanceId.nobodyOn(to.node().incarnation());
+    var _ =
+        from.node()
+            .errands()
+            .call(nobody, Scene_Count.getDefaultInstance(), Scene_Counted.class, Actor.DEADLINE);
+  }
+
+  private boolean onMap(Supplier<Boolean> code) {
+    return join(CompletableFuture.supplyAsync(code, map.node().loops().getFirst()));
+  }
+
+  private static void await(String what, BooleanSupplier condition) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - start > PATIENCE.toNanos()) {
+        throw new AssertionError("waited " + PATIENCE.toSeconds() + " s for " + what);
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+    }
+  }
+
+  private Client newClient(int level) {
+    Client.Builder builder =
+        Client.builder(realm.clientAddress().orElseThrow().toString()).level(level);
+    map.edition().messages().all().stream()
+        .filter(MessageType::isOfGame)
+        .map(type -> type.descriptor().getFile())
+        .distinct()
+        .forEach(builder::messages);
+    Client client = builder.build();
+    closers.push(client::close);
+    return client;
+  }
+
+  private <S extends Server> S started(S server) {
+    servers.add(server);
+    closers.push(server instanceof RealmServer ? server::close : server.node()::close);
+    return server;
+  }
+
+  private Path temporaryFolder() {
+    try {
+      Path folder = Files.createTempDirectory("shardway-test");
+      closers.push(() -> delete(folder));
+      return folder;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void delete(Path folder) {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.toList().reversed()) {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
