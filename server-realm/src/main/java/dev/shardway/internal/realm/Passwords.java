@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.shardway.game.Refusal;
 import dev.shardway.internal.config.PasswordConfig;
 import dev.shardway.internal.node.Errands;
+import dev.shardway.internal.realm.Argon2.Cost;
 import dev.shardway.proto.ErrorCode;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.text.Normalizer;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -19,8 +21,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.bouncycastle.crypto.generators.Argon2BytesGenerator;
-import org.bouncycastle.crypto.params.Argon2Parameters;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Argon2id hashes in the PHC string format, which holds each hash's own cost. Each takes megabytes,
@@ -30,19 +32,23 @@ final class Passwords implements AutoCloseable {
   /** About 3 s of work for each thread at the default cost, well within a login's deadline. */
   static final int QUEUE_PER_THREAD = 100;
 
+  private static final Logger LOG = LoggerFactory.getLogger(Passwords.class);
   private static final int SALT_BYTES = 16;
   private static final int HASH_BYTES = 32;
   private static final Pattern PHC =
       Pattern.compile("\\$argon2id\\$v=19\\$m=(\\d+),t=(\\d+),p=(\\d+)\\$([^$]+)\\$([^$]+)");
 
-  private record Cost(int memoryKib, int iterations, int lanes) {}
-
   private final Cost cost;
+  private final Argon2 argon2;
+  private final Duration patience;
   private final SecureRandom random = new SecureRandom();
   private final ExecutorService threads;
 
-  Passwords(PasswordConfig config) {
+  Passwords(PasswordConfig config, Duration patience) {
+    this.patience = patience;
     cost = new Cost(config.memoryKib(), config.iterations(), 1);
+    argon2 = NativeArgon2.find().orElseGet(() -> new JavaArgon2(cost));
+    LOG.info("Hashing passwords with {}", argon2);
     threads =
         new ThreadPoolExecutor(
             config.concurrency(),
@@ -90,29 +96,31 @@ final class Passwords implements AutoCloseable {
     threads.shutdownNow();
   }
 
-  /** Runs work that hashes. Blocks until its turn, or is refused if the queue is full. */
+  /** Runs work that hashes. Blocks until its turn, and is refused if that is too long in coming. */
   <T> T inTurn(Supplier<T> work) {
+    long queued = System.nanoTime();
+    Supplier<T> ifInTime =
+        () -> {
+          // Otherwise a long queue hashes for nobody but clients that are about to be timed out.
+          if (System.nanoTime() - queued > patience.toNanos()) {
+            throw busy();
+          }
+          return work.get();
+        };
     try {
-      return Errands.await(CompletableFuture.supplyAsync(work, threads));
+      return Errands.await(CompletableFuture.supplyAsync(ifInTime, threads));
     } catch (RejectedExecutionException _) {
-      throw new Refusal(ErrorCode.UNAVAILABLE, "too many logins at once; try again");
+      throw busy();
     }
   }
 
-  private static byte[] derive(String password, byte[] salt, Cost cost, int length) {
-    Argon2BytesGenerator generator = new Argon2BytesGenerator();
-    generator.init(
-        new Argon2Parameters.Builder(Argon2Parameters.ARGON2_id)
-            .withVersion(Argon2Parameters.ARGON2_VERSION_13)
-            .withMemoryAsKB(cost.memoryKib())
-            .withIterations(cost.iterations())
-            .withParallelism(cost.lanes())
-            .withSalt(salt)
-            .build());
-    byte[] hash = new byte[length];
+  private static Refusal busy() {
+    return new Refusal(ErrorCode.UNAVAILABLE, "too many logins at once; try again");
+  }
+
+  private byte[] derive(String password, byte[] salt, Cost cost, int length) {
     // Keyboards differ in how they compose an accented letter.
-    generator.generateBytes(
-        Normalizer.normalize(password, Normalizer.Form.NFC).getBytes(UTF_8), hash);
-    return hash;
+    byte[] composed = Normalizer.normalize(password, Normalizer.Form.NFC).getBytes(UTF_8);
+    return argon2.derive(composed, salt, cost, length);
   }
 }

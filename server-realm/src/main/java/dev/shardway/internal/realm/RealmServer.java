@@ -19,7 +19,9 @@ public final class RealmServer implements Server {
   private RealmServer(Node node, List<GameModule> modules) {
     this.node = node;
     Editions editions = new Editions(node, modules, _ -> () -> {});
-    passwords = new Passwords(node.config().passwords());
+    passwords =
+        new Passwords(
+            node.config().passwords(), node.config().limits().loginTimeout().dividedBy(2));
     Logins logins = new Logins(node, editions, passwords);
     node.listenForClients(
         (loop, channel) -> {
