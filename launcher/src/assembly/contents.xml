@@ -21,6 +21,7 @@
         <include>README.md</include>
         <include>config/**</include>
         <include>docs/**</include>
+        <include>deploy/**</include>
       </includes>
     </fileSet>
   </fileSets>
