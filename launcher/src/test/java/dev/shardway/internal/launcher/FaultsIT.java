@@ -257,10 +257,12 @@ class FaultsIT {
   }
 
   @Test
-  void sigtermFinishesAcceptedWorkAndHandsThePlayersOn() {
+  void sigtermFinishesAcceptedWorkAndHandsThePlayersOnInTurn() {
     Witness player = CLUSTER.witness();
     Wire level0 = CLUSTER.level0Player();
     String map = CLUSTER.mapOf(player.id);
+    String other = map.equals("map-1") ? "map-2" : "map-1";
+    Tap.Hold arrival = CLUSTER.closing(CLUSTER.linkTo(other).hold(M2M_Arrive.class));
     Tap.Hold save = CLUSTER.closing(CLUSTER.storeOf(map).holdWrite(player.id));
     var raise = player.askToRaise();
     save.awaitReached();
@@ -269,6 +271,17 @@ class FaultsIT {
         CompletableFuture.supplyAsync(() -> CLUSTER.stop(map), Thread::startVirtualThread);
     LocalCluster.await(() -> CLUSTER.metric(map, "shardway_ready") == 0);
     save.close();
+
+    // While the first is on its way, the second plays on where it is.
+    arrival.awaitReached();
+    if (CLUSTER.mapOf(player.id).equals(map)) {
+      player.walk();
+    } else {
+      level0.call(PROBE, M2C_TestResponse.class);
+    }
+    assertThat(List.of(CLUSTER.mapOf(player.id), CLUSTER.mapOf(level0.unitId)))
+        .contains(map, other);
+    arrival.close();
 
     assertThat(stopped.join().exitCode()).isZero();
     assertThat(raise.join().getCount()).isEqualTo(2);

@@ -22,6 +22,7 @@ final class MapProcess {
   private final Scenes scenes;
   private final long clockOffset;
   private final Set<Unit> census = ConcurrentHashMap.newKeySet();
+  private final Evictions evictions = new Evictions();
   private final Map<String, NavMesh> meshes = new ConcurrentHashMap<>();
   private final List<Runnable> reloadListeners = new CopyOnWriteArrayList<>();
   private volatile @Nullable Content content;
@@ -50,6 +51,10 @@ final class MapProcess {
   /** The units that hold a character. */
   Set<Unit> census() {
     return census;
+  }
+
+  Evictions evictions() {
+    return evictions;
   }
 
   /** The newest. A scene or service has its own, which it swaps between two pieces of code. */

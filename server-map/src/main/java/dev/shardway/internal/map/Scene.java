@@ -181,8 +181,18 @@ final class Scene extends Actor {
     }
   }
 
+  /** A character that arrives while the scene closes has to move on as well. */
+  void occupied(Unit unit) {
+    if (phase == Phase.CLOSING) {
+      evict(unit);
+    }
+  }
+
   void forget(Unit unit) {
     units.remove(unit.unitId(), unit);
+    if (phase == Phase.CLOSING) {
+      process.evictions().ended(unit);
+    }
     watchEmptiness();
   }
 
@@ -240,8 +250,10 @@ final class Scene extends Actor {
   }
 
   private M2G_CreateUnit createUnit(G2M_CreateUnit request) {
-    checkOpen();
     UnitId character = new UnitId(request.getUnitId());
+    if (!units.containsKey(character)) {
+      checkOpen();
+    }
     int capacity = settings.lineCapacity();
     if (capacity > 0
         && units.size() >= capacity
@@ -274,7 +286,16 @@ final class Scene extends Actor {
       process.node().claims().release(key.claim());
     }
     phase = Phase.CLOSING;
-    List.copyOf(units.values()).forEach(Unit::evict);
+    List.copyOf(units.values()).forEach(this::evict);
     watchEmptiness();
+  }
+
+  /** An empty unit is left to receive the character that is on its way, or to give up on it. */
+  private void evict(Unit unit) {
+    if (!process.node().isAnotherReady()) {
+      unit.laterWaiting(unit::leave);
+    } else if (!unit.isEmpty()) {
+      process.evictions().add(unit);
+    }
   }
 }

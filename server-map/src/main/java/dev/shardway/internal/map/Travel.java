@@ -102,18 +102,24 @@ final class Travel {
     return list.build();
   }
 
-  /** Returns false if no other scene takes the unit. */
-  static boolean toSuccessor(Unit unit) {
-    SceneKey key = unit.scene.key;
-    if (!unit.scene.process.node().isAnotherReady()) {
-      return false;
-    }
+  /** Moves to the scene that takes over, or else leaves. The unit plays on until it has a seat. */
+  static void toSuccessor(Unit unit) {
+    MapProcess process = unit.scene.process;
+    process
+        .node()
+        .errands()
+        .run(
+            () -> process.scenes().admitToSuccessor(unit.scene.key, unit.scene.id(), unit.unitId()),
+            unit.strand(),
+            seat -> unit.laterWaiting(() -> moveOrLeave(unit, seat)),
+            _ -> unit.laterWaiting(unit::leave));
+  }
+
+  private static void moveOrLeave(Unit unit, Scenes.Seat seat) {
     try {
-      Scenes.Seat seat = errand(unit, scenes -> scenes.admitToSuccessor(key, unit.unitId()));
       Transfers.transfer(unit, seat, unit.avatar().place());
-      return true;
     } catch (Refusal _) {
-      return false;
+      unit.leave();
     }
   }
 

@@ -162,6 +162,7 @@ final class Unit extends GameActor {
     long sinceBeat = Math.floorMod(now(), interval.toNanos() / SAVE_BEATS);
     every(interval.minusNanos(sinceBeat), interval, arrived::autosave);
     expectSession();
+    scene.occupied(this);
   }
 
   /** Lets the game know of a character that has just come, from the store or another scene. */
@@ -185,7 +186,6 @@ final class Unit extends GameActor {
   }
 
   M2G_Attach attach(G2M_Attach request) {
-    scene.checkOpen();
     tether.checkLogin(request.getLoginEpoch());
     checkCurrent(request.getStoredEpoch());
     boolean isLogin = avatar == null;
@@ -253,16 +253,6 @@ final class Unit extends GameActor {
             });
   }
 
-  /** Moves to the scene that takes over from this one, or else is saved. */
-  void evict() {
-    laterWaiting(
-        () -> {
-          if (avatar == null || !Travel.toSuccessor(this)) {
-            leave();
-          }
-        });
-  }
-
   /** Ends this actor, which no longer owns the character. The successor is 0 if unknown. */
   void retire(long successor) {
     if (isStopped()) {
@@ -293,7 +283,7 @@ final class Unit extends GameActor {
   }
 
   /** Returns whether the store is known to have all that this unit held. */
-  private boolean leave() {
+  boolean leave() {
     if (avatar != null) {
       scene.director.raise(new Events.LoggingOut(avatar.face));
     }

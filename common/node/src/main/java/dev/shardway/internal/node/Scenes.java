@@ -28,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a character a place in a scene, which the least-loaded Map opens if nobody hosts it. Every
@@ -107,20 +108,23 @@ public final class Scenes {
   }
 
   public Seat admitToInstance(SceneKey key, UnitId id) {
-    return admitOpening(key, id, false);
+    return admitOpening(key, id, null);
   }
 
   /**
    * In the scene that takes over from one that is closing, which has room for all of its players.
    */
-  public Seat admitToSuccessor(SceneKey key, UnitId id) {
-    return admitOpening(key, id, true);
+  public Seat admitToSuccessor(SceneKey key, InstanceId closing, UnitId id) {
+    return admitOpening(key, id, closing);
   }
 
-  private Seat admitOpening(SceneKey key, UnitId id, boolean mustFit) {
+  private Seat admitOpening(SceneKey key, UnitId id, @Nullable InstanceId closing) {
     for (int failures = 1; ; failures++) {
       InstanceId scene = open(key);
-      Outcome<M2G_CreateUnit> outcome = createUnit(scene, id, mustFit);
+      Outcome<M2G_CreateUnit> outcome =
+          scene.equals(closing)
+              ? new Outcome.NotDelivered<>("the scene is closing")
+              : createUnit(scene, id, closing != null);
       if (outcome instanceof Outcome.Replied<M2G_CreateUnit>(var reply)) {
         return seat(key, scene, reply);
       }
