@@ -27,6 +27,7 @@ import picocli.CommandLine.ScopeType;
       PlayerCommand.class,
       AnnounceCommand.class,
       MaintenanceCommand.class,
+      NewCommand.class,
       WarmUpCommand.class,
       BotsCommand.class,
       BenchCommand.class,

@@ -94,7 +94,8 @@ public final class Inspector implements AutoCloseable {
         InstanceId residents = Residents.on(InstanceId.service(map.incarnation(), loop));
         if (node.errands().call(residents, question, M2L_Subscribed.class, Actor.DEADLINE)
             instanceof Outcome.Replied<M2L_Subscribed>(var reply)) {
-          copies.addAll(reply.getResidentsList());
+          // A service has a negative id.
+          reply.getResidentsList().stream().filter(copy -> copy.getId() > 0).forEach(copies::add);
         } else {
           amiss.add(map.id() + " does not answer");
         }

@@ -2,6 +2,7 @@ package dev.shardway.internal.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import dev.shardway.internal.config.Address;
 import dev.shardway.internal.net.Frames;
@@ -11,6 +12,7 @@ import dev.shardway.internal.wire.OpcodeTable;
 import dev.shardway.proto.C2G_EnterMap;
 import dev.shardway.proto.C2G_LoginGate;
 import dev.shardway.proto.C2R_Login;
+import dev.shardway.proto.CommonFields;
 import dev.shardway.proto.Frame_ClickMap;
 import dev.shardway.proto.G2C_EnterMap;
 import dev.shardway.proto.G2C_LoginGate;
@@ -18,6 +20,7 @@ import dev.shardway.proto.M2C_CreateUnits;
 import dev.shardway.proto.M2C_PathfindingResult;
 import dev.shardway.proto.R2C_Login;
 import dev.shardway.proto.UnitInfo;
+import dev.shardway.sample.proto.BagProto;
 import dev.shardway.sample.proto.ChatProto;
 import dev.shardway.sample.proto.CombatProto;
 import io.netty.buffer.ByteBuf;
@@ -40,7 +43,10 @@ final class Wire implements AutoCloseable {
   private static final OpcodeTable MESSAGES =
       OpcodeTable.CLIENT.with(
           List.of(
-              TallyProto.getDescriptor(), CombatProto.getDescriptor(), ChatProto.getDescriptor()),
+              TallyProto.getDescriptor(),
+              CombatProto.getDescriptor(),
+              ChatProto.getDescriptor(),
+              BagProto.getDescriptor()),
           Wire.class.getClassLoader());
 
   private static final int PATIENCE_MILLIS = 40_000;
@@ -196,7 +202,13 @@ final class Wire implements AutoCloseable {
   }
 
   static Object field(Message message, int number) {
-    return message.getField(message.getDescriptorForType().findFieldByNumber(number));
+    try {
+      // A game's messages need not declare these fields.
+      return CommonFields.parseFrom(message.toByteString())
+          .getField(CommonFields.getDescriptor().findFieldByNumber(number));
+    } catch (InvalidProtocolBufferException e) {
+      throw new AssertionError(e);
+    }
   }
 
   static byte[] frame(Message message, int rpcId) {

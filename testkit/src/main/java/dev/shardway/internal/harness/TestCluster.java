@@ -12,6 +12,7 @@ import dev.shardway.internal.cluster.Coordinator;
 import dev.shardway.internal.config.Address;
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.ClusterConfigs;
+import dev.shardway.internal.config.Logging;
 import dev.shardway.internal.game.GameActor;
 import dev.shardway.internal.gate.GateServer;
 import dev.shardway.internal.location.LocationServer;
@@ -70,6 +71,11 @@ public final class TestCluster implements AutoCloseable {
   private final Server realm;
 
   public TestCluster(List<GameModule> modules, String settings, long seed) {
+    // Left to itself, Logback prints every library's debug lines.
+    if (Stream.of("/logback-test.xml", "/logback.xml")
+        .allMatch(name -> TestCluster.class.getResource(name) == null)) {
+      Logging.quiet();
+    }
     try {
       Path data = temporaryFolder();
       Coordinator coordinator =
