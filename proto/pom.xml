@@ -19,6 +19,10 @@
   </dependencies>
 
   <build>
+    <!-- A game imports options.proto from this jar, and clients in other languages take the rest. -->
+    <resources>
+      <resource><directory>src/main/protobuf</directory></resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>io.github.ascopes</groupId>
