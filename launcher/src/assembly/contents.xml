@@ -23,6 +23,19 @@
         <include>docs/**</include>
         <include>deploy/**</include>
       </includes>
+      <excludes>
+        <exclude>deploy/make-secrets</exclude>
+        <exclude>deploy/rehearsal/run</exclude>
+      </excludes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../deploy</directory>
+      <outputDirectory>deploy</outputDirectory>
+      <includes>
+        <include>make-secrets</include>
+        <include>rehearsal/run</include>
+      </includes>
+      <fileMode>0755</fileMode>
     </fileSet>
   </fileSets>
   <dependencySets>

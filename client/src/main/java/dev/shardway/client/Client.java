@@ -58,6 +58,7 @@ public final class Client implements AutoCloseable {
   final Duration resumeFor;
   final Duration heartbeat;
   final Dialer dialer;
+  final @Nullable Tls tls;
 
   private final @Nullable Assets assets;
   private final long release;
@@ -66,6 +67,7 @@ public final class Client implements AutoCloseable {
 
   private Client(Builder builder) {
     dialer = new Dialer(this, builder.realms);
+    tls = builder.tls;
     resumeFor = builder.resumeFor;
     heartbeat = builder.heartbeat;
     timeout = builder.timeout;
@@ -278,6 +280,7 @@ public final class Client implements AutoCloseable {
     private Duration heartbeat = Duration.ofSeconds(5);
     private int threads = 1;
     private int level = MessageType.NEWEST_LEVEL;
+    private @Nullable Tls tls;
     private @Nullable Executor executor;
     private @Nullable Assets assets;
     private long release;
@@ -303,6 +306,18 @@ public final class Client implements AutoCloseable {
         throw new IllegalArgumentException("a timeout is from 1 ms to under a day, not " + timeout);
       }
       this.timeout = timeout;
+      return this;
+    }
+
+    /** Speaks TLS, trusting the JVM's authorities. A Gate must bear the first Realm's name. */
+    public Builder tls() {
+      tls = new Tls(null, realms.getFirst());
+      return this;
+    }
+
+    /** As {@link #tls()}, but trusts only the certificates in this PEM file. */
+    public Builder tls(Path authorities) {
+      tls = new Tls(authorities, realms.getFirst());
       return this;
     }
 

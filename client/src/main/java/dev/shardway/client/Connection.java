@@ -19,9 +19,11 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ConnectTimeoutException;
 import io.netty.channel.EventLoop;
+import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
+import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -196,25 +198,47 @@ final class Connection implements Link {
     } else if (address.isUnresolved()) {
       unreachable("the host name is unknown");
     } else {
-      Reader reader = new Reader();
       ChannelFuture attempt =
-          Transport.connect(
-              loop,
-              address,
-              timeout,
-              fresh -> fresh.pipeline().addLast(new FrameDecoder(reader), reader));
+          Transport.connect(loop, address, timeout, fresh -> prepare(fresh, timeout));
       attempt.addListener(_ -> attempted(attempt));
     }
   }
 
+  private void prepare(Channel fresh, Duration timeout) {
+    Reader reader = new Reader();
+    fresh.pipeline().addLast(new FrameDecoder(reader), reader);
+    if (client.tls != null) {
+      client.tls.secure(fresh, server, timeout);
+    }
+  }
+
   private void attempted(ChannelFuture attempt) {
-    if (attempt.isSuccess() && !closed) {
-      channel = attempt.channel();
-      opened.complete(this);
-    } else if (attempt.isSuccess()) {
-      attempt.channel().close();
-    } else {
+    SslHandler tls = attempt.channel().pipeline().get(SslHandler.class);
+    if (!attempt.isSuccess()) {
       unreachable(describe(attempt.cause()));
+    } else if (tls == null) {
+      established(attempt.channel());
+    } else {
+      tls.handshakeFuture()
+          .addListener(
+              handshake -> {
+                if (handshake.isSuccess()) {
+                  established(attempt.channel());
+                } else if (handshake.cause() instanceof ClosedChannelException) {
+                  unreachable("it closed the connection; does it speak TLS?");
+                } else {
+                  unreachable("TLS failed: " + describe(handshake.cause()));
+                }
+              });
+    }
+  }
+
+  private void established(Channel fresh) {
+    if (closed) {
+      fresh.close();
+    } else {
+      channel = fresh;
+      opened.complete(this);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.shardway.internal.launcher;
 
 import dev.shardway.client.Client;
 import dev.shardway.internal.bots.Plan;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Option;
@@ -12,6 +13,16 @@ final class SwarmOptions {
 
   @Option(names = "--realm", paramLabel = "HOST:PORT", description = "The Realm to log in at.")
   private String realm = "127.0.0.1:10002";
+
+  @Option(names = "--tls", description = "Speak TLS, trusting the JVM's authorities.")
+  private boolean tls;
+
+  @Option(
+      names = "--authority",
+      paramLabel = "FILE",
+      showDefaultValue = Visibility.NEVER,
+      description = "Speak TLS, trusting only the certificates in this PEM file.")
+  private @Nullable Path authority;
 
   @Option(names = "--password", paramLabel = "TEXT", description = "The password of every account.")
   private String password = "111111";
@@ -36,6 +47,11 @@ final class SwarmOptions {
   Client.Builder client(int bots) {
     int most = Math.ceilDiv(Runtime.getRuntime().availableProcessors(), 2);
     int usual = Math.min(Math.ceilDiv(bots, BOTS_PER_THREAD), most);
-    return Client.builder(realm).release(release).threads(threads == null ? usual : threads);
+    Client.Builder client =
+        Client.builder(realm).release(release).threads(threads == null ? usual : threads);
+    if (authority != null) {
+      return client.tls(authority);
+    }
+    return tls ? client.tls() : client;
   }
 }
