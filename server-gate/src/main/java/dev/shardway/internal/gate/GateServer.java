@@ -62,8 +62,7 @@ public final class GateServer implements Server {
     Address advertised =
         node.listenForClients(
             (loop, channel) -> {
-              var client =
-                  new ClientConnection(loop, channel, Recipient.GATE, node.config().limits());
+              var client = new ClientConnection(loop, channel, Recipient.GATE, node.config());
               client.enter(new AwaitingKey(client, on(loop)));
             });
     String address = ipv4(advertised);

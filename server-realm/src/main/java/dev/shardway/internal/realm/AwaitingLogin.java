@@ -26,7 +26,7 @@ record AwaitingLogin(ClientConnection client, Logins logins, Errands errands) im
             switch (request) {
               case C2R_Hello _ -> logins.hello();
               case C2R_Register register -> logins.register(register, client);
-              case C2R_Resume resume -> logins.resume(resume);
+              case C2R_Resume resume -> logins.resume(resume, client);
               case C2R_Login login -> logins.logIn(login, client);
               default ->
                   throw new Refusal(ErrorCode.BAD_REQUEST, "the Realm has no use for " + type);

@@ -1,6 +1,7 @@
 package dev.shardway.internal.realm;
 
 import static dev.shardway.internal.node.Errands.await;
+import static java.util.Objects.requireNonNull;
 
 import dev.shardway.game.LoginHook;
 import dev.shardway.game.Outcome;
@@ -9,6 +10,7 @@ import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.cluster.Member;
 import dev.shardway.internal.config.Admission;
 import dev.shardway.internal.config.Role;
+import dev.shardway.internal.config.WebSocketConfig;
 import dev.shardway.internal.connection.ClientConnection;
 import dev.shardway.internal.connection.Offence;
 import dev.shardway.internal.edition.Editions;
@@ -112,12 +114,12 @@ final class Logins {
     LoginHook hook = editions.current().loginHook();
     if (hook != null) {
       admitBy(hook, from, name, password);
-      return ticketFor(login);
+      return ticketFor(login, client);
     }
     Optional<AccountRecord> account = find(name);
     if (account.isEmpty() && node.config().passwords().createAccountsAtLogin()) {
       if (create(name, password, client)) {
-        return ticketFor(login);
+        return ticketFor(login, client);
       }
       account = find(name);
     }
@@ -128,7 +130,7 @@ final class Logins {
     }
     // After the password, since the reason is for the account's owner alone.
     account.ifPresent(known -> known.refuseIfBanned(Instant.now()));
-    return ticketFor(login);
+    return ticketFor(login, client);
   }
 
   private void admitBy(LoginHook hook, InetAddress from, String name, String password) {
@@ -172,7 +174,7 @@ final class Logins {
   }
 
   /** The Gate uses the token up, so that a Realm's death cannot waste it. */
-  R2C_Resume resume(C2R_Resume request) {
+  R2C_Resume resume(C2R_Resume request, ClientConnection client) {
     String token = ResumeTokens.hashOf(request.getToken());
     checkName(request.getAccount());
     if (find(request.getAccount())
@@ -182,6 +184,7 @@ final class Logins {
     }
     G2R_GetLoginKey key =
         keyFor(
+            client,
             R2G_GetLoginKey.newBuilder()
                 .setAccount(request.getAccount())
                 .setLevel(1)
@@ -247,9 +250,10 @@ final class Logins {
         node.store().write(new Write.Insert(AccountRecord.create(id, name, hash).document())));
   }
 
-  private R2C_Login ticketFor(C2R_Login login) {
+  private R2C_Login ticketFor(C2R_Login login, ClientConnection client) {
     G2R_GetLoginKey key =
         keyFor(
+            client,
             R2G_GetLoginKey.newBuilder()
                 .setAccount(login.getAccount())
                 .setLevel(login.getLevel())
@@ -257,7 +261,7 @@ final class Logins {
     return R2C_Login.newBuilder().setAddress(key.getAddress()).setKey(key.getKey()).build();
   }
 
-  private G2R_GetLoginKey keyFor(R2G_GetLoginKey request) {
+  private G2R_GetLoginKey keyFor(ClientConnection client, R2G_GetLoginKey request) {
     for (Set<Integer> tried = new HashSet<>(); ; ) {
       InstanceId gate =
           gates
@@ -265,9 +269,21 @@ final class Logins {
               .orElseThrow(() -> new Refusal(ErrorCode.UNAVAILABLE, "no Gate is ready"));
       if (node.errands().call(gate, request, G2R_GetLoginKey.class, GATE_TIMEOUT)
           instanceof Outcome.Replied<G2R_GetLoginKey>(var reply)) {
-        return reply;
+        Optional<String> address =
+            client.isWebSocket() ? urlOf(gate) : Optional.of(reply.getAddress());
+        if (address.isPresent()) {
+          return reply.toBuilder().setAddress(address.get()).build();
+        }
       }
       tried.add(gate.incarnation());
     }
+  }
+
+  /** It keeps the Gate's host name, which a browser checks against the certificate. */
+  private Optional<String> urlOf(InstanceId gate) {
+    WebSocketConfig webSocket = node.config().clientTransport().webSocket();
+    return node.membership()
+        .find(gate.incarnation())
+        .map(member -> webSocket.urlOf(member.id(), requireNonNull(member.client())));
   }
 }

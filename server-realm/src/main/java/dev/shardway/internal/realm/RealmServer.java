@@ -25,7 +25,7 @@ public final class RealmServer implements Server {
     Logins logins = new Logins(node, editions, passwords);
     node.listenForClients(
         (loop, channel) -> {
-          var client = new ClientConnection(loop, channel, Recipient.REALM, node.config().limits());
+          var client = new ClientConnection(loop, channel, Recipient.REALM, node.config());
           client.speak(MessageType.NEWEST_LEVEL);
           client.enter(new AwaitingLogin(client, logins, node.errands()));
         });

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param trustedProxies balancers, whose connections begin with a PROXY header
  * @param tls null for plain TCP
  */
-public record ClientTransport(List<Subnet> trustedProxies, @Nullable TlsFiles tls) {
+public record ClientTransport(
+    List<Subnet> trustedProxies, @Nullable TlsFiles tls, WebSocketConfig webSocket) {
   public ClientTransport {
     trustedProxies = List.copyOf(trustedProxies);
   }

@@ -264,7 +264,8 @@ public final class ClusterConfigs {
     Setting tls = clients.get("tls").withKeys("certificate", "key");
     return new ClientTransport(
         clients.get("trusted-proxies").items().stream().map(Setting::subnet).toList(),
-        tls.node() == null ? null : tlsFiles(tls, baseFolder));
+        tls.node() == null ? null : tlsFiles(tls, baseFolder),
+        WebSocketConfig.read(clients.get("websocket"), tls.node() != null));
   }
 
   private static @Nullable LinkTls linkTls(Setting tls, Path baseFolder) {
@@ -303,7 +304,8 @@ public final class ClusterConfigs {
   }
 
   private static Admission admission(Setting clients, Setting accounts) {
-    clients.withKeys("oldest-level", "patch-url", "oldest-release", "trusted-proxies", "tls");
+    clients.withKeys(
+        "oldest-level", "patch-url", "oldest-release", "trusted-proxies", "tls", "websocket");
     return new Admission(
         clients.get("oldest-level").or(0, value -> value.integer(0, 1)),
         clients.get("patch-url").or("", ClusterConfigs::url),

@@ -76,6 +76,12 @@ public final class ConfigReport {
       lines.add("clients.tls.certificate: " + transport.tls().certificate());
       lines.add("clients.tls.key: " + transport.tls().key());
     }
+    WebSocketConfig webSocket = transport.webSocket();
+    lines.add("clients.websocket.enabled: " + webSocket.enabled());
+    lines.add("clients.websocket.url: " + webSocket.url());
+    if (!webSocket.origins().isEmpty()) {
+      lines.add("clients.websocket.origins: " + webSocket.origins());
+    }
     Limits limits = config.limits();
     lines.add("limits.login-timeout: " + time(limits.loginTimeout()));
     lines.add("limits.messages-per-second: " + limits.messagesPerSecond());

@@ -6,6 +6,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import dev.shardway.game.Refusal;
 import dev.shardway.internal.actor.ActorLoop;
+import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.Limits;
 import dev.shardway.internal.net.Flusher;
 import dev.shardway.internal.net.Frame;
@@ -43,12 +44,14 @@ public final class ClientConnection {
   private @Nullable Future<?> loginDeadline;
   private @Nullable ByteBuf unsent;
   private Supplier<OpcodeTable> messages = () -> OpcodeTable.CLIENT;
+  private volatile @Nullable WebSocketFraming webSocket;
   private Phase phase = Phase.BUSY;
   private int level;
   private long lastHeard;
   private boolean closed;
 
-  public ClientConnection(ActorLoop loop, Channel channel, Recipient port, Limits limits) {
+  public ClientConnection(ActorLoop loop, Channel channel, Recipient port, ClusterConfig config) {
+    Limits limits = config.limits();
     this.loop = loop;
     this.channel = channel;
     this.port = port;
@@ -56,7 +59,8 @@ public final class ClientConnection {
     int sendBuffer = limits.sendBufferBytes();
     channel.config().setWriteBufferWaterMark(new WriteBufferWaterMark(sendBuffer, sendBuffer));
     Reader reader = new Reader();
-    channel.pipeline().addLast(new FrameDecoder(reader), reader);
+    WebSocketUpgrade upgrade = new WebSocketUpgrade(this, config.clientTransport().webSocket());
+    channel.pipeline().addLast(upgrade, new FrameDecoder(reader), reader);
     loginDeadline =
         loop.eventLoop()
             .schedule(() -> expel(Offence.NO_LOGIN), limits.loginTimeout().toNanos(), NANOSECONDS);
@@ -75,6 +79,11 @@ public final class ClientConnection {
   /** For any thread. */
   public boolean isConnected() {
     return channel.isOpen();
+  }
+
+  /** For any thread. */
+  public boolean isWebSocket() {
+    return webSocket != null;
   }
 
   /** When its last frame came, by the loop's clock. */
@@ -158,6 +167,9 @@ public final class ClientConnection {
   public void expel(Offence offence) {
     if (!isClosed()) {
       loop.incidents().count(offence.text(), address());
+      if (webSocket != null) {
+        webSocket.blame(offence);
+      }
       close();
     }
   }
@@ -169,6 +181,21 @@ public final class ClientConnection {
       writeUnsent();
       channel.flush().close();
     }
+  }
+
+  WebSocketFraming useWebSocket() {
+    webSocket = new WebSocketFraming(this);
+    return webSocket;
+  }
+
+  /** Counts so many messages against the client's rate, and expels it if they are too many. */
+  boolean charge(int messages) {
+    lastHeard = loop.now();
+    boolean fits = budget.tryTake(messages, lastHeard) || loop.hasJustStalled();
+    if (!fits) {
+      expel(Offence.FLOOD);
+    }
+    return fits;
   }
 
   private ByteBuf unsent() {
@@ -189,7 +216,7 @@ public final class ClientConnection {
     }
   }
 
-  private void flush() {
+  void flush() {
     writeUnsent();
     if (!isClosed()) {
       channel.flush();
@@ -231,16 +258,12 @@ public final class ClientConnection {
   private final class Reader extends ChannelInboundHandlerAdapter implements FrameDecoder.Sink {
     @Override
     public void frame(Frame frame) {
-      if (closed) {
+      if (closed || !charge(1 + frame.length() / BYTES_PER_MESSAGE)) {
         return;
       }
       MessageType type = messages.get().find(frame.opcode());
       long rpcId = frame.rpcId();
-      lastHeard = loop.now();
-      if (!budget.tryTake(1 + frame.length() / BYTES_PER_MESSAGE, lastHeard)
-          && !loop.hasJustStalled()) {
-        expel(Offence.FLOOD);
-      } else if (type == null || !takes(type)) {
+      if (type == null || !takes(type)) {
         expel(Offence.UNKNOWN_OPCODE);
       } else if (rpcId == Frame.MALFORMED) {
         expel(Offence.BROKEN_MESSAGE);

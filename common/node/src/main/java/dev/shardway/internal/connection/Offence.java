@@ -11,6 +11,8 @@ public enum Offence {
   NOT_READING("a client stopped reading"),
   NO_PROXY_HEADER("a trusted balancer sent no valid PROXY header"),
   BROKEN_TLS("a client failed at TLS"),
+  REFUSED_UPGRADE("a client's HTTP request was not taken as a WebSocket"),
+  BROKEN_WEBSOCKET("a client sent text or a broken WebSocket frame"),
   TOO_MANY_CONNECTIONS("an address opened too many connections"),
   TOO_MANY_LOGINS("an address logged in too often"),
   WRONG_PASSWORD("a client gave a wrong account or password"),
