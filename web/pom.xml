@@ -13,15 +13,6 @@
 
   <dependencies>
     <dependency>
-      <groupId>dev.shardway</groupId>
-      <artifactId>shardway-proto</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>protobufjs</artifactId>
       <version>7.5.4</version>

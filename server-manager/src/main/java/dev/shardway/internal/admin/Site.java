@@ -48,7 +48,7 @@ public final class Site implements AutoCloseable {
   /** What anyone may ask for, by the path's first segment. */
   private Map<String, Route> publicRoutes() {
     return Map.of(
-        "play", new StaticFiles("/dev/shardway/internal/web/play"),
+        "play", new Play(cluster),
         "maps", new Outlines(cluster));
   }
 
@@ -67,6 +67,7 @@ public final class Site implements AutoCloseable {
 
   /** A token that was given is not printed, since a service's output is kept in logs. */
   public void printLinks(PrintWriter out) {
+    out.println("Play: " + link(publicPages) + "play/");
     Secret token = settings.token();
     if (token == null) {
       out.println("The dashboard is off, since " + WebConfig.TOKEN_VARIABLE + " is not set");

@@ -41,7 +41,8 @@ public record StaticFiles(String folder, String policy) implements Route {
     return file(name.isEmpty() ? "/index.html" : name.endsWith("/") ? name + "index.html" : name);
   }
 
-  private Response file(String name) {
+  /** By its path in the folder, from the first slash. */
+  public Response file(String name) {
     Matcher parts = NAME.matcher(name);
     String type = name.length() < 200 && parts.matches() ? TYPES.get(parts.group(1)) : null;
     if (type == null) {

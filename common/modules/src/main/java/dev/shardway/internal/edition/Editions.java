@@ -14,8 +14,10 @@ import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.node.Errands;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.proto.GameBundle;
+import dev.shardway.internal.proto.Game_GetSchema;
 import dev.shardway.internal.proto.Game_Order;
 import dev.shardway.internal.proto.Game_Report;
+import dev.shardway.internal.proto.Game_Schema;
 import dev.shardway.internal.tables.TableException;
 import dev.shardway.proto.ErrorCode;
 import java.time.Duration;
@@ -45,7 +47,9 @@ public final class Editions extends Actor {
 
   private static final Duration ZOOKEEPER_PATIENCE = Duration.ofSeconds(20);
   private static final Handlers<Editions> HANDLERS =
-      new Handlers<Editions>().onWaitingRequest(Game_Order.class, Editions::obey);
+      new Handlers<Editions>()
+          .onWaitingRequest(Game_Order.class, Editions::obey)
+          .onRequest(Game_GetSchema.class, (editions, _) -> editions.schema());
 
   /** A role's own part: it checks an edition, or throws, and returns what switches to it. */
   public interface Preparation {
@@ -88,6 +92,10 @@ public final class Editions extends Actor {
   @Override
   protected void receive(Envelope post) throws InvalidProtocolBufferException {
     HANDLERS.dispatch(this, post);
+  }
+
+  private Game_Schema schema() {
+    return Game_Schema.newBuilder().setJson(WebSchema.of(current())).build();
   }
 
   private void begin() {

@@ -113,7 +113,7 @@ export class TopDown {
     const { x, y } = this.toScreen(spot);
     this.context.beginPath();
     this.context.arc(x, y, radius, 0, 2 * Math.PI);
-    this.#paint(colour, Math.min(2, radius / 3));
+    this.paint(colour, Math.min(2, radius / 3));
   }
 
   /**
@@ -134,7 +134,7 @@ export class TopDown {
     context.lineTo(0, size * 0.4);
     context.lineTo(-size * 0.75, size * 0.8);
     context.closePath();
-    this.#paint(colour, 1.5);
+    this.paint(colour, 1.5);
     context.restore();
   }
 
@@ -159,10 +159,11 @@ export class TopDown {
   }
 
   /**
+   * Fills the context's current path, and gives it a dark rim.
    * @param {string} colour
    * @param {number} rim
    */
-  #paint(colour, rim) {
+  paint(colour, rim) {
     const { context } = this;
     context.fillStyle = colour;
     context.strokeStyle = INK;

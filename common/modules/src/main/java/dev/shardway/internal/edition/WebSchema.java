@@ -1,41 +1,51 @@
-package dev.shardway.internal.web;
+package dev.shardway.internal.edition;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.EnumDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Descriptors.GenericDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
+import dev.shardway.game.Component;
+import dev.shardway.game.Viewers;
+import dev.shardway.internal.game.Edition;
+import dev.shardway.proto.CommonFields;
 import dev.shardway.proto.ErrorCode;
 import dev.shardway.proto.OptionsProto;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
 
-/** The messages of some .proto files, in the JSON form that protobuf.js loads. */
+/** An edition's messages and shown components, in the JSON form that protobuf.js loads. */
 final class WebSchema {
   private final ObjectNode root = JsonNodeFactory.instance.objectNode();
   private final Set<String> added = new HashSet<>();
 
   private WebSchema() {}
 
-  /** Of the files that these import, only the types that are used are taken. */
-  static String of(Collection<FileDescriptor> files) {
+  static String of(Edition edition) {
     WebSchema schema = new WebSchema();
     schema.add(ErrorCode.getDescriptor());
-    for (FileDescriptor file : files) {
-      file.getMessageTypes().forEach(schema::add);
-      file.getEnumTypes().forEach(schema::add);
+    schema.add(CommonFields.getDescriptor());
+    edition.messages().all().forEach(type -> schema.add(type.descriptor()));
+    ObjectNode shown = schema.root.putObject("options").putObject("components");
+    for (Component<?> component : edition.components().values()) {
+      if (component.viewers() != Viewers.NOBODY) {
+        Descriptor type = component.defaultValue().getDescriptorForType();
+        schema.add(type);
+        shown.put(component.name(), type.getFullName());
+      }
     }
     return schema.root.toString();
   }
 
   private void add(Descriptor message) {
-    if (message.getOptions().getMapEntry() || !added.add(message.getFullName())) {
+    if (!added.add(message.getFullName())) {
       return;
+    }
+    if (message.getContainingType() != null) {
+      add(message.getContainingType());
     }
     ObjectNode node = nodeOf(message);
     var options = message.getOptions();
@@ -54,8 +64,6 @@ final class WebSchema {
       var members = node.withObjectProperty("oneofs").putObject(oneof.getName()).putArray("oneof");
       oneof.getFields().forEach(field -> members.add(field.getJsonName()));
     }
-    message.getNestedTypes().forEach(this::add);
-    message.getEnumTypes().forEach(this::add);
   }
 
   private void add(EnumDescriptor type) {

@@ -1,0 +1,198 @@
+package dev.shardway.internal.launcher;
+
+import static dev.shardway.internal.launcher.WebPlayer.VIEW;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.shardway.internal.admin.Site;
+import dev.shardway.internal.connection.Offence;
+import dev.shardway.internal.fixtures.Browser;
+import dev.shardway.internal.fixtures.Page;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+/** /play and its client module, in Chromium. Ada stays in the town from test to test. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class PlayPageTest {
+  private static Browser browser;
+  private static InProcessCluster cluster;
+  private static Site site;
+  private static WebPlayer ada;
+
+  @BeforeAll
+  static void start(@TempDir Path folder) {
+    browser = Browser.start();
+    String settings =
+        "web: {admin: '127.0.0.1:0', public: '127.0.0.1:0'}\nworld: {line-capacity: 3}";
+    cluster = new InProcessCluster(folder, settings).start("map-1", "gate-1", "realm-1");
+    site = new Site(cluster.node("realm-1").config(), "local");
+    ada = WebPlayer.registered(browser, site, "Ada");
+  }
+
+  @AfterEach
+  void nothingWentWrongInThePage() {
+    // Chromium reports each try at a server that has gone.
+    assertThat(ada.page().problems())
+        .allMatch(problem -> problem.startsWith("WebSocket connection to"));
+  }
+
+  @AfterAll
+  static void stop() throws Exception {
+    for (AutoCloseable each : new AutoCloseable[] {browser, site, cluster}) {
+      if (each != null) {
+        each.close();
+      }
+    }
+  }
+
+  /** First, since it counts on the places in the line. */
+  @Test
+  @Order(1)
+  void twoBrowsersAndATcpClientSeeEachOtherMove() {
+    try (WebPlayer bo = WebPlayer.registered(browser, site, "Bo");
+        Hero tcp = Hero.playing(cluster.realm())) {
+      assertThat(tcp.scene().getLine()).isOne();
+      ada.walkTo(-6, -7);
+      bo.seeStanding("Ada", -6, -7);
+      bo.walkTo(-13, -6);
+      ada.seeStanding("Bo", -13, -6);
+      long boId =
+          ada.page()
+              .eval(
+                  "[...%s.entities.values()].find(e => e.name === 'Bo').characterId"
+                      .formatted(VIEW))
+              .asLong();
+      assertThat(tcp.see(boId).getName()).isEqualTo("Bo");
+
+      String ground = ada.colourAt(-3, -11);
+      tcp.wire.click(-3, -11);
+      for (WebPlayer watcher : List.of(ada, bo)) {
+        watcher.seeStanding(tcp.see(tcp.id).getName(), -3, -11);
+      }
+      assertThat(ada.colourAt(-3, -11)).as("where the TCP client is drawn").isNotEqualTo(ground);
+      assertThat(ada.page().text("#dock")).as("without the sample game").isEqualTo("Characters");
+      assertThat(ada.page().text("#latency")).matches("\\d+ ms");
+
+      bo.page().keyDown("KeyW");
+      ada.page()
+          .waitFor(
+              "[...shardway.world.poses].some(([e, at]) => e.name === 'Bo' && at.z > -4 &&"
+                  + " at.heading === 0)");
+      bo.page().keyUp("KeyW");
+      bo.page().waitFor("!%s.self.poseAt().isMoving".formatted(VIEW));
+      JsonNode stopped = bo.page().eval(VIEW + ".self.poseAt()");
+      ada.seeStanding("Bo", stopped.path("x").asDouble(), stopped.path("z").asDouble());
+      assertThat(bo.page().problems()).isEmpty();
+
+      try (Hero fourth = Hero.playing(cluster.realm())) {
+        assertThat(fourth.scene().getLine()).isEqualTo(2);
+        bo.page().click("#lines button", "Line 2");
+        bo.see(fourth.see(fourth.id).getName());
+        ada.seeGone("Bo");
+      }
+    }
+  }
+
+  @Test
+  void itResumesWhenItsGateDiesAndGoesOnWhenItsMapDoes() {
+    ada.walkTo(-8, -12);
+    cluster.crash("gate-1");
+    ada.page().waitForText("#outage", "Resuming");
+    cluster.start("gate-1");
+    ada.page()
+        .waitFor("document.querySelector('#outage').hidden && Boolean(%s.self)".formatted(VIEW));
+    ada.seeStanding("Ada", -8, -12);
+    ada.walkTo(-10, -10);
+
+    cluster.crash("map-1");
+    cluster.start("map-1");
+    ada.page().waitForText("#toasts", "last saved");
+    assertThat(ada.page().eval("shardway.session.request('C2M_ListLines')").path("lines"))
+        .hasSize(1);
+  }
+
+  @Test
+  void aNewcomerIsToldOfMistakesAndTravels() {
+    try (WebPlayer cy = WebPlayer.registered(browser, site, "Cy")) {
+      Page page = cy.page();
+      cy.clickAt(-18, -10);
+      page.waitForText("#scene", "Dungeon (Instance)");
+      page.waitFor("shardway.world.map.ground?.heightAt({x: -10, y: 0, z: 25}) > 3");
+      List.of("KeyA", "ArrowUp").forEach(page::keyDown);
+      page.waitFor(
+          "(at => at.x < -18 && at.z > -2 && !at.isMoving)(%s.self.poseAt())".formatted(VIEW));
+      JsonNode corner = page.eval(VIEW + ".self.poseAt()");
+      page.click("#leave");
+      List.of("KeyA", "ArrowUp").forEach(page::keyUp);
+      cy.create("ada");
+      page.waitForText(".problem", "name");
+      cy.create("Spare");
+      page.waitForText("#characters li", "Spare");
+      page.click("#characters li:last-child button", "Delete");
+      page.click("#characters button", "Delete for good?");
+      page.waitFor("document.querySelectorAll('#characters li').length === 1");
+      page.click("#log-out");
+      page.type("[name=password]", "wrong");
+      page.press("Enter");
+      page.waitForText(".problem", "account or password");
+      page.type("[name=password]", "secret");
+      page.press("Enter");
+      cy.enter().seeStanding("Cy", corner.path("x").asDouble(), corner.path("z").asDouble());
+
+      Wire.loggedIn(Wire.ticket(cluster.realm(), cy.account(), "secret", 1)).close();
+      page.waitForText("#login .problem", "logged in elsewhere");
+    }
+  }
+
+  @Test
+  void theModuleLosesAndRepeatsNothing() throws IOException {
+    try (Page page = WebPlayer.open(browser, site);
+        InputStream script = getClass().getResourceAsStream("client-checks.js")) {
+      page.eval("(0, eval)($[0])", new String(script.readAllBytes(), UTF_8));
+      List<String> losses =
+          List.of(
+              "C2M_Echo",
+              "R2C_Resume",
+              "C2G_LoginGate",
+              "G2C_LoginGate",
+              "G2C_EnterGame",
+              "M2C_Echo");
+      // More than a Gate takes in one burst.
+      JsonNode run = page.eval("(await checks).echoesThrough($[0], $[1])", losses, 120);
+      assertThat(run.path("unused")).isEmpty();
+      assertThat(run.path("echoes").valueStream().map(JsonNode::asText))
+          .containsExactlyElementsOf(
+              IntStream.rangeClosed(1, 120).mapToObj(i -> i + "/" + i).toList());
+      assertThat(cluster.count(Offence.FLOOD.text())).isZero();
+
+      List<String> atTheDoor =
+          List.of("C2G_LeaveGame", "G2C_LeaveGame", "G2C_ListCharacters", "G2C_EnterGame");
+      assertThat(page.eval("(await checks).leavesAndEntersThrough($[0])", atTheDoor))
+          .hasToString("{\"inLobby\":true,\"value\":\"9007199254740993\",\"unused\":[]}");
+      assertThat(page.eval("(await checks).walkOfTheManual()")).hasToString("[5,-8.5,-9,56]");
+      assertThat(page.eval("(await checks).failures()").valueStream().map(JsonNode::asText))
+          .containsExactly(
+              "WRONG_PASSWORD",
+              "NO_SUCH_LINE",
+              "C2M_SwitchLine has no field lien",
+              "the cluster has no message C2M_Nothing",
+              "C2M_Echo is for send()",
+              "a Gate does not take C2R_Hello",
+              "C2M_TestRequest of 70018 bytes does not fit a frame",
+              "CANNOT_RESUME",
+              "NOT_DELIVERED");
+    }
+  }
+}
