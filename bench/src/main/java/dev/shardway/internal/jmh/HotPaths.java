@@ -87,9 +87,9 @@ public class HotPaths {
     }
   }
 
-  /** The Gate's part in a request to a unit and its reply, counted as one message. */
+  /** The Gate's part in a request to a unit and in its reply, which are two messages. */
   @Benchmark
-  @OperationsPerInvocation(PLAYERS)
+  @OperationsPerInvocation(2 * PLAYERS)
   public void forward(GateAlone crowd) throws IOException {
     for (QuietPlayer player : crowd.players) {
       player.send(REQUEST);

@@ -11,7 +11,6 @@ import dev.shardway.internal.config.CoordinatorConfig;
 import dev.shardway.internal.config.Logging;
 import dev.shardway.internal.config.ProcessConfig;
 import dev.shardway.internal.config.Role;
-import dev.shardway.internal.edition.Bundles;
 import dev.shardway.internal.manager.ChildCommands;
 import dev.shardway.internal.manager.Readiness;
 import dev.shardway.internal.manager.RunFolder;
@@ -69,6 +68,7 @@ record DevCluster(ClusterConfig config, @Nullable Path file, PrintWriter out) {
 
   private void serve(RunFolder run, CountDownLatch stop, Consumer<List<Member>> ready)
       throws InterruptedException {
+    GameFiles files = new GameFiles(config);
     run.announce(new RunFolder.Running(file, config.coordinator().connect()));
     try (Site site = new Site(config, config.processes().getFirst().host());
         Started servers = new Started()) {
@@ -86,10 +86,7 @@ record DevCluster(ClusterConfig config, @Nullable Path file, PrintWriter out) {
           ready.accept(cluster.members());
         }
       }
-      if (Bundles.isReloadable(config)) {
-        GameFiles.reloadOnChange(config, () -> site.operator(out), out, stop);
-      }
-      stop.await();
+      files.reloadOnChange(() -> site.operator(out), out, stop);
       out.println("Stopping");
     }
   }

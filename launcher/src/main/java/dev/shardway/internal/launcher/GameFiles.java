@@ -19,16 +19,21 @@ import java.util.stream.Stream;
 final class GameFiles {
   private static final long POLL_MILLIS = 300;
 
-  private GameFiles() {}
+  private final ClusterConfig config;
+  private String loaded;
+
+  /** Before the servers read the files, so that no change is missed. */
+  GameFiles(ClusterConfig config) {
+    this.config = config;
+    loaded = look();
+  }
 
   /** Blocks until the latch opens. A change counts once the files have been still for a moment. */
-  static void reloadOnChange(
-      ClusterConfig config, Supplier<Operator> operator, PrintWriter out, CountDownLatch stop)
+  void reloadOnChange(Supplier<Operator> operator, PrintWriter out, CountDownLatch stop)
       throws InterruptedException {
-    String loaded = look(config);
     String last = loaded;
     while (!stop.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-      String now = look(config);
+      String now = look();
       if (now.equals(last) && !now.equals(loaded)) {
         loaded = now;
         try {
@@ -41,7 +46,7 @@ final class GameFiles {
     }
   }
 
-  private static String look(ClusterConfig config) {
+  private String look() {
     List<Path> files = new ArrayList<>(config.game().logic());
     files.addAll(config.game().model());
     try {

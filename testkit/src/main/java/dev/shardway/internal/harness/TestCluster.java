@@ -47,18 +47,6 @@ import org.jspecify.annotations.Nullable;
 /** One process of each role in this JVM, with the Map's scenes and services on a hand-fed clock. */
 public final class TestCluster implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
-  private static final String SETTINGS =
-      """
-      development: true
-      coordinator: {listen: '%s'}
-      accounts: {password-hash: {memory: 8KiB, iterations: 1}}
-      limits: {messages-per-second: 0}
-      processes:
-        - {id: realm-1, role: realm, client: '127.0.0.1:0'}
-        - {id: gate-1, role: gate, threads: 1}
-        - {id: map-1, role: map, threads: 1}
-        - {id: location-1, role: location}
-      """;
 
   private final Deque<Runnable> closers = new ArrayDeque<>();
   private final HandClock clock = new HandClock();
@@ -81,7 +69,7 @@ public final class TestCluster implements AutoCloseable {
       Coordinator coordinator =
           Coordinator.start(new Address("127.0.0.1", 0), data.resolve("coordinator"));
       closers.push(coordinator::close);
-      String yaml = settings + "\n" + SETTINGS.formatted(coordinator.address());
+      String yaml = settings + "\n" + clusterFile(coordinator.address());
       config =
           ClusterConfigs.parse(
               "the test's settings", yaml, Path.of("").toAbsolutePath(), data, Map.of());
@@ -171,6 +159,21 @@ public final class TestCluster implements AutoCloseable {
   public void close() {
     // Without saving or waiting for handlers, since the world is thrown away.
     closers.forEach(Runnable::run);
+  }
+
+  private static String clusterFile(Address coordinator) {
+    return """
+    development: true
+    coordinator: {listen: '%s'}
+    accounts: {password-hash: {memory: 8KiB, iterations: 1}}
+    limits: {messages-per-second: 0}
+    processes:
+      - {id: realm-1, role: realm, client: '127.0.0.1:0'}
+      - {id: gate-1, role: gate, threads: 1}
+      - {id: map-1, role: map, threads: 1}
+      - {id: location-1, role: location}
+    """
+        .formatted(coordinator);
   }
 
   private boolean stepWhileAtRest(long limit) {

@@ -1,5 +1,6 @@
 package dev.shardway.internal.game;
 
+import dev.shardway.internal.design.Design;
 import dev.shardway.internal.tables.Rows;
 import dev.shardway.internal.tables.Source;
 import dev.shardway.internal.tables.Table;
@@ -17,7 +18,10 @@ record GameTable<R extends Record>(Rows<R> rows) implements dev.shardway.game.Ta
   static <R extends Record> GameTable<R> read(List<Source> sources, String name, Class<R> row) {
     Table<R> table = Table.of(name, row);
     Tables loaded = Tables.load(sources, List.of(table));
-    loaded.notes().forEach(note -> LOG.info("{}", note));
+    // The server reads the other columns of a built-in table, and has logged its notes.
+    if (!Design.hasTable(name)) {
+      loaded.notes().forEach(note -> LOG.info("{}", note));
+    }
     return new GameTable<>(loaded.get(table));
   }
 

@@ -104,6 +104,10 @@ public record Design(
     return files;
   }
 
+  public static boolean hasTable(String name) {
+    return ALL.stream().anyMatch(table -> table.name().equals(name));
+  }
+
   public Optional<MapRow> map(int id) {
     return find(maps, id, MapRow::id);
   }
