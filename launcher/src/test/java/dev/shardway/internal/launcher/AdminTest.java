@@ -2,12 +2,15 @@ package dev.shardway.internal.launcher;
 
 import static dev.shardway.internal.launcher.InProcessCluster.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
 import dev.shardway.internal.admin.Site;
 import dev.shardway.internal.config.Address;
 import dev.shardway.internal.config.ClusterConfigs;
+import dev.shardway.internal.control.Doors;
+import dev.shardway.internal.control.StoreOnDemand;
 import dev.shardway.proto.C2G_LoginGate;
 import dev.shardway.proto.C2M_TestRequest;
 import dev.shardway.proto.C2R_Ping;
@@ -233,6 +236,15 @@ class AdminTest {
       cluster.stop("realm-2");
     }
     assertThat(Hero.ticket(cluster.realm(), Wire.newAccount()).getError()).isZero();
+  }
+
+  @Test
+  void maintenanceMakesNoDatabaseInAWrongFolder(@TempDir Path wrong) {
+    try (var store = new StoreOnDemand(ClusterConfigs.development(wrong, Map.of()).store())) {
+      assertThatThrownBy(() -> new Doors(store).close("", List.of()))
+          .hasMessageStartingWith("there is no database at " + wrong);
+    }
+    assertThat(wrong).isEmptyDirectory();
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,6 +24,7 @@ import java.util.regex.Pattern;
  */
 final class Outlines implements Route {
   private static final Duration PATIENCE = Duration.ofSeconds(5);
+  private static final int MAX_WAITING = 256;
   private static final Pattern PATH = Pattern.compile("/maps/(-?[0-9]{1,10})");
 
   /** Each polygon is x, y and z of its corners in turn, to the centimetre. */
@@ -31,6 +33,7 @@ final class Outlines implements Route {
   private record Kept(int incarnation, Response response) {}
 
   private final Cluster cluster;
+  private final Semaphore places = new Semaphore(MAX_WAITING);
   private final Map<Integer, Kept> kept = new ConcurrentHashMap<>();
 
   Outlines(Cluster cluster) {
@@ -51,13 +54,24 @@ final class Outlines implements Route {
             .mapToInt(Member::incarnation)
             .max()
             .orElseThrow(() -> new HttpError(503, "no Map is running"));
-    return find((int) id, newest).orElseGet(() -> fetch((int) id, newest));
+    return find((int) id, newest).orElseGet(() -> fetchInTurn((int) id, newest));
   }
 
   private Optional<Response> find(int map, int incarnation) {
     return Optional.ofNullable(kept.get(map))
         .filter(known -> known.incarnation() == incarnation)
         .map(Kept::response);
+  }
+
+  private Response fetchInTurn(int map, int incarnation) {
+    if (!places.tryAcquire()) {
+      throw new HttpError(503, "too many requests wait for a Map");
+    }
+    try {
+      return fetch(map, incarnation);
+    } finally {
+      places.release();
+    }
   }
 
   private synchronized Response fetch(int map, int incarnation) {

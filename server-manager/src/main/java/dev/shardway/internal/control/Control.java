@@ -29,7 +29,7 @@ public final class Control extends Actor {
   private static final Handlers<Control> HANDLERS =
       new Handlers<Control>()
           .onWaitingRequest(Process_Order.class, Control::obey)
-          .onRequest(Process_GetVitals.class, Control::vitals);
+          .onWaitingRequest(Process_GetVitals.class, Control::vitals);
 
   private final Server server;
   private final Node node;
@@ -86,6 +86,7 @@ public final class Control extends Actor {
         .build();
   }
 
+  /** It is registered as waiting only so that it runs off the loop. */
   private Process_Vitals vitals(Process_GetVitals request) {
     return node.vitals().report(request.getSeconds()).setVersion(Version.CURRENT).build();
   }

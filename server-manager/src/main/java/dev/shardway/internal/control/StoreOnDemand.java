@@ -12,6 +12,8 @@ import dev.shardway.internal.store.Store;
 import dev.shardway.internal.store.Stores;
 import dev.shardway.internal.store.Write;
 import dev.shardway.proto.ErrorCode;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -66,6 +68,11 @@ public final class StoreOnDemand implements AutoCloseable {
   }
 
   private Opened open() {
+    // With a wrong data folder, an order would otherwise go to a new database that nobody reads.
+    String file = config.uri().replaceFirst("^sqlite:", "");
+    if (!file.equals(config.uri()) && Files.notExists(Path.of(file))) {
+      throw new Refusal(ErrorCode.UNAVAILABLE, "there is no database at " + file);
+    }
     Store database = Stores.open(config.uri());
     return new Opened(database, new AsyncStore(database));
   }

@@ -4,16 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.shardway.internal.connection.Origin;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.FullHttpRequest;
-import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpChunkedInput;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.handler.stream.ChunkedStream;
+import java.io.ByteArrayInputStream;
 import java.net.InetAddress;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -84,14 +86,16 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
   }
 
   private void send(ChannelHandlerContext context, Response answer) {
-    FullHttpResponse response =
-        new DefaultFullHttpResponse(
-            HttpVersion.HTTP_1_1,
-            HttpResponseStatus.valueOf(answer.status),
-            Unpooled.wrappedBuffer(answer.body));
-    answer.headers.forEach(response.headers()::set);
-    HttpUtil.setContentLength(response, answer.body.length);
-    context.writeAndFlush(response).addListener(_ -> answering = false);
+    HttpResponse head =
+        new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(answer.status));
+    answer.headers.forEach(head.headers()::set);
+    HttpUtil.setContentLength(head, answer.body.length);
+    context.write(head);
+    // In pieces, or each slow reader would hold a copy of a large body.
+    context
+        .writeAndFlush(
+            new HttpChunkedInput(new ChunkedStream(new ByteArrayInputStream(answer.body))))
+        .addListener(_ -> answering = false);
   }
 
   private void awaitNext(ChannelHandlerContext context) {

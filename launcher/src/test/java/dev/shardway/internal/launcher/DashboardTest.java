@@ -1,0 +1,156 @@
+package dev.shardway.internal.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.shardway.internal.admin.Site;
+import dev.shardway.internal.fixtures.Browser;
+import dev.shardway.internal.fixtures.Page;
+import dev.shardway.proto.G2C_Notice;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DashboardTest {
+  private static final String MARKUP = "<img src=x onerror=alert(1)>";
+
+  /** The middle of the first spot on the scene's canvas that has a player's colour. */
+  private static final String PLAYER_DOT =
+      """
+      await (async canvas => {
+        const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
+        copy.drawImage(canvas, 0, 0);
+        const pixels = new Uint32Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+        const at = pixels.indexOf(0xffffc16c);
+        const box = canvas.getBoundingClientRect();
+        return at >= 0 && {x: box.x + at % canvas.width, y: box.y + Math.floor(at / canvas.width)};
+      })(document.querySelector('#view canvas'))\
+      """;
+
+  @TempDir static Path folder;
+  private static Browser browser;
+  private static InProcessCluster cluster;
+  private static Site site;
+  private static String home;
+  private static String link;
+
+  @BeforeAll
+  static void start() {
+    browser = Browser.start();
+    cluster = new InProcessCluster(folder, "web: {admin: '127.0.0.1:0'}");
+    cluster.start("location-1", "map-1", "gate-1", "realm-1");
+    site = new Site(cluster.node("realm-1").config(), "local");
+    StringWriter out = new StringWriter();
+    site.printLinks(new PrintWriter(out));
+    home = "http://" + site.admin() + "/";
+    link =
+        out.toString()
+            .lines()
+            .filter(line -> line.startsWith("Dashboard: "))
+            .findAny()
+            .orElseThrow()
+            .split(" ")[1];
+  }
+
+  @AfterAll
+  static void stop() {
+    if (browser != null) {
+      browser.close();
+      site.close();
+      cluster.close();
+    }
+  }
+
+  @Test
+  void itAsksForTheTokenUnlessTheLinkCarriesItAndSaysWhenItIsOutOfDate() throws IOException {
+    Site other = new Site(cluster.node("realm-1").config(), "local");
+    try (Page page = browser.open("http://" + other.admin() + "/")) {
+      try (other) {
+        page.type("#gate input", "wrong");
+        page.press("Enter");
+        page.waitForText("#gate .problem", "token is missing or wrong");
+        assertThat(page.text("body")).doesNotContain("gate-1");
+
+        page.type("#gate input", Files.readString(folder.resolve("admin-token")).strip());
+        page.press("Enter");
+        page.waitForText("#processes", "gate-1");
+        page.reload();
+        page.waitForText("#processes", "gate-1");
+      }
+      page.waitForText("#trouble", "the Manager does not answer");
+    }
+  }
+
+  @Test
+  void anOperatorSeesAPlayerKicksItAndDrainsItsMap() {
+    try (Hero hero = new Hero(cluster.realm(), MARKUP);
+        Wire bystander = Wire.loggedIn(cluster.realm(), Wire.newAccount());
+        Page page = browser.open(link)) {
+      page.resize(1440, 1000);
+      hero.enter(hero.create());
+      page.waitForText("#health", "4 of 4 processes ready");
+      assertThat(page.eval("location.href").asText()).isEqualTo(home);
+      page.waitForText("#charts .chart:first-child strong", "1");
+      page.waitForText("#charts .chart:first-child .legend", "connected 2");
+      page.waitForText("#scenes tbody", "town · line 1\tmap-1\t1");
+
+      JsonNode dot = page.waitFor(PLAYER_DOT);
+      page.clickAt(dot.path("x").asDouble(), dot.path("y").asDouble());
+      page.waitForText("#found li", "Account " + MARKUP + " playing");
+      kickNeedsAConfirmation(page, hero);
+
+      bystander.enterMap();
+      aDrainShowsItsFailureAndItsSuccess(page);
+      maintenanceShowsItsMessageAsText(page);
+      assertThat(page.eval("document.querySelectorAll('img[src=x]').length").asInt()).isZero();
+      // The view may ask once more for a scene that the drain has just closed.
+      assertThat(page.problems()).allMatch(problem -> problem.contains("/api/scene?"));
+    }
+  }
+
+  private static void kickNeedsAConfirmation(Page page, Hero hero) {
+    page.click("#found button", "Kick");
+    page.waitForText("dialog h2", "Kick " + MARKUP + "?");
+    page.click("dialog button", "Cancel");
+    page.type("#find input", MARKUP);
+    page.press("Enter");
+    page.waitForText("#found h2", "Found “" + MARKUP);
+    page.waitForText("#found li", "playing");
+
+    page.click("#found button", "Kick");
+    page.type("dialog input", "manners");
+    page.click("dialog button", "Kick");
+    hero.wire.await(G2C_Notice.class, notice -> notice.getText().equals("manners"));
+    hero.wire.awaitClosed();
+    page.waitForText("#toasts", MARKUP + " was disconnected");
+    page.waitForText("#found li", "not in the world");
+  }
+
+  private static void aDrainShowsItsFailureAndItsSuccess(Page page) {
+    page.click("#orders button", "Rolling restart");
+    page.click("dialog button", "Restart");
+    page.waitForText("#operation", "nothing was restarted: no Manager");
+
+    cluster.start("map-2");
+    page.waitForText("#health", "5 of 5");
+    page.click("[data-id=map-1] button", "Drain");
+    page.click("dialog button", "Drain");
+    page.waitForText("#operation", "map-1 is drained");
+    page.waitForText("[data-id=map-1]", "stopping");
+    page.waitForText("#scenes tbody", "town · line 1\tmap-2\t1");
+  }
+
+  private static void maintenanceShowsItsMessageAsText(Page page) {
+    page.click("#orders button", "Maintenance");
+    page.type("dialog input", MARKUP);
+    page.click("dialog button", "Close logins");
+    page.waitForText("#maintenance", MARKUP);
+    assertThat(Hero.ticket(cluster.realm(), "late").getMessage()).isEqualTo(MARKUP);
+  }
+}

@@ -1,0 +1,101 @@
+/**
+ * @typedef {object} Second
+ * @property {number} time
+ * @property {number} players
+ * @property {number} messages
+ * @property {number} meanTickMs
+ * @property {number} longestTickMs
+ * @property {number} saveLagSeconds
+ * @property {number} mail
+ * @property {number} mailAgeSeconds
+ * @property {number} cpuCores
+ * @property {number} heapBytes
+ */
+/** @typedef {{name: string, share: number, longestMs: number}} Handler */
+/**
+ * @typedef {object} Process What it tells of itself is missing while it is down or silent.
+ * @property {string} id
+ * @property {string} role
+ * @property {string} host
+ * @property {string} state
+ * @property {number} [pid]
+ * @property {number} [players]
+ * @property {string} [version]
+ * @property {number} [uptimeSeconds]
+ * @property {Second[]} [history]
+ * @property {Handler[]} [handlers]
+ */
+/**
+ * @typedef {object} Scene
+ * @property {string} id
+ * @property {number} map
+ * @property {string} mapName
+ * @property {number} line
+ * @property {string} instance
+ * @property {string} process
+ * @property {number} players
+ * @property {number} entities
+ * @property {number} longestTickMs
+ */
+/** @typedef {{number: number, name: string, state: string, output: string}} Operation */
+/**
+ * @typedef {object} Report
+ * @property {string} name
+ * @property {Process[]} processes
+ * @property {Scene[]} scenes
+ * @property {boolean} storeAnswers
+ * @property {{message: string, allowed: string[]} | null} maintenance
+ * @property {Operation | null} operation
+ */
+
+const TOKEN = 'shardway-admin-token';
+const PATIENCE_MILLIS = 40_000;
+
+/** The server does not take this tab's token. */
+export class Unauthorized extends Error {}
+
+/** It lasts as long as the tab. @param {string} token */
+export function useToken(token) {
+  sessionStorage.setItem(TOKEN, token.trim());
+}
+
+export function hasToken() {
+  return Boolean(sessionStorage.getItem(TOKEN));
+}
+
+/**
+ * @param {string} name
+ * @param {Record<string, string>} query
+ */
+export function ask(name, query) {
+  return send(`${name}?${new URLSearchParams(query)}`, {});
+}
+
+/**
+ * @param {string} name
+ * @param {object} fields
+ */
+export function order(name, fields) {
+  return send(name, { method: 'POST', body: JSON.stringify(fields) });
+}
+
+/**
+ * @param {string} path
+ * @param {RequestInit} options
+ * @returns {Promise<any>}
+ */
+async function send(path, options) {
+  // A header cannot hold every character, and no token has such a one.
+  const token = (sessionStorage.getItem(TOKEN) ?? '').replace(/[^!-~]/g, '?');
+  const response = await fetch(`/api/${path}`, {
+    ...options,
+    headers: { Authorization: `Bearer ${token}` },
+    signal: AbortSignal.timeout(PATIENCE_MILLIS),
+  }).catch(() => {
+    throw new Error('the Manager does not answer');
+  });
+  const body = await response.json().catch(() => ({}));
+  if (response.ok) return body;
+  const reason = body.error ?? `the server answered ${response.status}`;
+  throw [401, 403].includes(response.status) ? new Unauthorized(reason) : new Error(reason);
+}

@@ -1,0 +1,42 @@
+/** @param {number} value */
+export function count(value) {
+  return Math.round(value).toLocaleString('en');
+}
+
+/**
+ * @param {number} value
+ * @param {string} noun
+ */
+export function plural(value, noun) {
+  return `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+}
+
+/** @param {number} value */
+export function millis(value) {
+  return `${value < 10 ? value.toFixed(1) : count(value)} ms`;
+}
+
+/** @param {number} value */
+export function seconds(value) {
+  return `${value < 10 ? value.toFixed(1) : count(value)} s`;
+}
+
+/** @param {number} total in seconds */
+export function age(total) {
+  if (total < 120) return `${total} s`;
+  if (total < 7200) return `${Math.floor(total / 60)} min`;
+  return total < 172_800 ? `${Math.floor(total / 3600)} h` : `${Math.floor(total / 86_400)} d`;
+}
+
+/** @param {number} time in seconds since 1970 */
+export function clock(time) {
+  return new Date(time * 1000).toLocaleTimeString('en-GB');
+}
+
+/**
+ * @param {string} map
+ * @param {{line: number, instance: string}} copy
+ */
+export function sceneName(map, { line, instance }) {
+  return `${map} · ${instance ? `instance ${instance}` : `line ${line}`}`;
+}
