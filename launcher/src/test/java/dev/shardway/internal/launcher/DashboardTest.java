@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.shardway.internal.admin.Site;
+import dev.shardway.internal.design.Design;
 import dev.shardway.internal.fixtures.Browser;
 import dev.shardway.internal.fixtures.Page;
 import dev.shardway.proto.G2C_Notice;
@@ -41,21 +42,16 @@ class DashboardTest {
   private static String link;
 
   @BeforeAll
-  static void start() {
+  static void start() throws IOException {
+    Design.copyDemoTo(folder.resolve("tables"));
     browser = Browser.start();
-    cluster = new InProcessCluster(folder, "web: {admin: '127.0.0.1:0'}");
+    cluster = new InProcessCluster(folder, "tables: tables\nweb: {admin: '127.0.0.1:0'}");
     cluster.start("location-1", "map-1", "gate-1", "realm-1");
     site = new Site(cluster.node("realm-1").config(), "local");
     StringWriter out = new StringWriter();
     site.printLinks(new PrintWriter(out));
     home = "http://" + site.admin() + "/";
-    link =
-        out.toString()
-            .lines()
-            .filter(line -> line.startsWith("Dashboard: "))
-            .findAny()
-            .orElseThrow()
-            .split(" ")[1];
+    link = out.toString().replaceFirst("(?s).*Dashboard: (\\S+).*", "$1");
   }
 
   @AfterAll
@@ -88,7 +84,7 @@ class DashboardTest {
   }
 
   @Test
-  void anOperatorSeesAPlayerKicksItAndDrainsItsMap() {
+  void anOperatorSeesAPlayerKicksItAndDrainsItsMap() throws IOException {
     try (Hero hero = new Hero(cluster.realm(), MARKUP);
         Wire bystander = Wire.loggedIn(cluster.realm(), Wire.newAccount());
         Page page = browser.open(link)) {
@@ -107,6 +103,7 @@ class DashboardTest {
 
       bystander.enterMap();
       aDrainShowsItsFailureAndItsSuccess(page);
+      aReloadTakesTheChangedTables(page);
       maintenanceShowsItsMessageAsText(page);
       assertThat(page.eval("document.querySelectorAll('img[src=x]').length").asInt()).isZero();
       // The view may ask once more for a scene that the drain has just closed.
@@ -144,6 +141,14 @@ class DashboardTest {
     page.waitForText("#operation", "map-1 is drained");
     page.waitForText("[data-id=map-1]", "stopping");
     page.waitForText("#scenes tbody", "town · line 1\tmap-2\t1");
+  }
+
+  private static void aReloadTakesTheChangedTables(Page page) throws IOException {
+    Path teleporters = folder.resolve("tables/teleporters.csv");
+    Files.writeString(teleporters, Files.readString(teleporters).replace("Dungeon", "Crypt"));
+    page.click("#orders button", "Reload");
+    page.click("dialog button", "Reload");
+    page.waitForText("#operation", "Reloaded 4 processes");
   }
 
   private static void maintenanceShowsItsMessageAsText(Page page) {

@@ -21,6 +21,7 @@ import java.sql.DriverManager;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -72,9 +73,20 @@ class MonitoringTest {
   }
 
   @Test
-  void aMapShowsItsTicksAndTheAgeOfWhatTheStoreHasNotTaken() throws Exception {
-    cluster.start("map-1");
+  void aMapShowsItsSlowSystemItsTicksAndTheAgeOfWhatTheStoreHasNotTaken() throws Exception {
+    CompletableFuture<Void> release = new CompletableFuture<>();
+    var stall = new AtomicReference<CompletableFuture<?>>(CompletableFuture.completedFuture(0));
+    cluster.modules(game -> game.everyTick(_ -> stall.get().join())).start("map-1");
+    cluster.modules();
     try (Wire wire = Wire.playing(cluster.realm())) {
+      try {
+        stall.set(release);
+        await(
+            () -> get("map-1", "/metrics").contains("handler=\"Scene system in MonitoringTest\""));
+        await(() -> metric("map-1", "shardway_slow_runs_total{") > 0);
+      } finally {
+        release.complete(null);
+      }
       try (var database =
               DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("shardway.db"));
           var lock = database.createStatement()) {

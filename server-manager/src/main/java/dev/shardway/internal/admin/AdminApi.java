@@ -1,6 +1,7 @@
 package dev.shardway.internal.admin;
 
 import dev.shardway.game.Refusal;
+import dev.shardway.internal.control.Reload;
 import dev.shardway.internal.control.Restart;
 import dev.shardway.internal.http.Body;
 import dev.shardway.internal.http.HttpError;
@@ -33,13 +34,22 @@ final class AdminApi implements Route {
   private final Map<String, Function<Request, Object>> questions;
   private final Map<String, Order> orders =
       Map.of(
-          "kick", new Order(List.of("account", "reason"), this::kick),
-          "ban", new Order(List.of("account", "reason", "seconds"), this::ban),
-          "unban", new Order(List.of("account"), this::unban),
-          "announce", new Order(List.of("text"), this::announce),
-          "maintenance", new Order(List.of("on", "message", "allowed"), this::maintenance),
-          "drain", new Order(List.of("id", "force"), this::drain),
-          "restart", new Order(List.of("id", "rolling", "force"), this::restart));
+          "kick",
+          new Order(List.of("account", "reason"), this::kick),
+          "ban",
+          new Order(List.of("account", "reason", "seconds"), this::ban),
+          "unban",
+          new Order(List.of("account"), this::unban),
+          "announce",
+          new Order(List.of("text"), this::announce),
+          "maintenance",
+          new Order(List.of("on", "message", "allowed"), this::maintenance),
+          "drain",
+          new Order(List.of("id", "force"), this::drain),
+          "restart",
+          new Order(List.of("id", "rolling", "force"), this::restart),
+          "reload",
+          new Order(List.of(), _ -> reload()));
 
   AdminApi(Cluster cluster) {
     this.cluster = cluster;
@@ -129,6 +139,10 @@ final class AdminApi implements Route {
     return operations.start(
         id.isEmpty() ? "Rolling restart" : "Restart " + id,
         operator -> new Restart(operator, id.isEmpty() ? null : id, force).run());
+  }
+
+  private Response reload() {
+    return operations.start("Reload", operator -> new Reload(operator).run());
   }
 
   private static String accountIn(Body body) {

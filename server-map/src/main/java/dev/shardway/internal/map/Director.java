@@ -22,6 +22,15 @@ import java.util.random.RandomGenerator;
  * neither the tick nor those who enter.
  */
 final class Director extends GameActor {
+  /** A lambda's class is named after the class that holds it. */
+  private static final ClassValue<String> SYSTEM_NAMES =
+      new ClassValue<>() {
+        @Override
+        protected String computeValue(Class<?> type) {
+          return "system in " + type.getName().replaceAll("^.*\\.|\\$.*", "");
+        }
+      };
+
   final GameScene face;
 
   private final Scene scene;
@@ -59,8 +68,10 @@ final class Director extends GameActor {
 
   void runSystems() {
     for (var system : edition().systems()) {
+      scene.doing(SYSTEM_NAMES.get(system.getClass()));
       guard("a system", () -> system.accept(face));
     }
+    scene.doing("tick");
   }
 
   void noteArrival(Entity entity) {

@@ -104,6 +104,11 @@ final class HostedService extends GameActor {
   }
 
   @Override
+  public String toString() {
+    return name();
+  }
+
+  @Override
   public RandomGenerator random() {
     return random;
   }

@@ -29,6 +29,7 @@ find('#orders').append(
   button('Announce', announce),
   close,
   reopen,
+  button('Reload', reload),
   button('Rolling restart', () => restart()),
 );
 
@@ -65,6 +66,15 @@ export function restart(id) {
     verb: 'Restart',
     fields: [checkField('force', 'Even the only Gate or Map, or with processes down')],
     action: ({ force }) => start('restart', { id, rolling: !id, force: Boolean(force) }),
+  });
+}
+
+function reload() {
+  confirmThen({
+    title: 'Reload the game?',
+    text: 'Every process switches to the logic and tables on this Manager’s machine, or none does. Players stay.',
+    verb: 'Reload',
+    action: () => start('reload', {}),
   });
 }
 
