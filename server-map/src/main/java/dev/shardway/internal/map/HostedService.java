@@ -104,11 +104,6 @@ final class HostedService extends GameActor {
   }
 
   @Override
-  public String toString() {
-    return name();
-  }
-
-  @Override
   public RandomGenerator random() {
     return random;
   }

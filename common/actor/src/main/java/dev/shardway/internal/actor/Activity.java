@@ -3,10 +3,10 @@ package dev.shardway.internal.actor;
 import dev.shardway.internal.wire.MessageType;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,9 +55,12 @@ public final class Activity {
   /** The code that has a turn now. */
   public List<Sighting> running() {
     Thread loop = thread;
-    return Stream.concat(
-            Stream.ofNullable(loop == null ? null : current(loop)), borrowing.values().stream())
-        .toList();
+    Sighting inline = loop == null ? null : current(loop);
+    List<Sighting> seen = new ArrayList<>(borrowing.values());
+    if (inline != null) {
+      seen.add(inline);
+    }
+    return seen;
   }
 
   /** The waiting handlers that hold a mailbox. */

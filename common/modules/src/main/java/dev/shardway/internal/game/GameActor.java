@@ -47,6 +47,11 @@ public abstract class GameActor extends Actor {
   /** Names it to the game's programmer, and apart from all others in the cluster. */
   public abstract String name();
 
+  @Override
+  public final String toString() {
+    return name();
+  }
+
   public abstract RandomGenerator random();
 
   /** Null if the edition has no such actors. */
