@@ -6,6 +6,7 @@ import dev.shardway.client.Session;
 import dev.shardway.client.SessionListener;
 import dev.shardway.proto.C2M_Clock;
 import dev.shardway.proto.M2C_Clock;
+import dev.shardway.sample.proto.CombatProto;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,8 +57,10 @@ final class Crowd implements SessionListener, AutoCloseable {
     this.activities = activities;
     this.findings = findings;
     requests = new Requests(findings);
-    Client resuming = Client.builder(realm).timeout(TIMEOUT).build();
-    Client plain = Client.builder(realm).timeout(TIMEOUT).resumeFor(Duration.ZERO).build();
+    Client.Builder builder =
+        Client.builder(realm).timeout(TIMEOUT).messages(CombatProto.getDescriptor());
+    Client resuming = builder.build();
+    Client plain = builder.resumeFor(Duration.ZERO).build();
     clients = List.of(resuming, resuming, plain);
   }
 

@@ -87,6 +87,7 @@ final class OwnCluster implements AutoCloseable {
   private static String file(int coordinator, String realm) {
     return """
     development: true
+    game: sample
     coordinator: {listen: "127.0.0.1:%d", session-timeout: %dms, grace: 3s}
     world: {autosave: 200ms, close-empty-after: 1s, resume-grace: 10s}
     accounts: {password-hash: {memory: 8KiB, iterations: 1}}

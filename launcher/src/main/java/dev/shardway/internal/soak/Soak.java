@@ -76,8 +76,18 @@ public final class Soak {
   private List<Activity> activities(Inspector inspector) {
     Activity counting = new Counting(inspector, findings);
     Activity walking = new Walking();
+    Activity trading = new Trading(inspector, findings);
     return List.of(
-        counting, counting, counting, walking, walking, new Roaming(), new Reconnecting());
+        trading,
+        trading,
+        trading,
+        counting,
+        counting,
+        counting,
+        walking,
+        walking,
+        new Roaming(),
+        new Reconnecting());
   }
 
   private List<String> play(OwnCluster cluster, Store store) throws InterruptedException {

@@ -85,6 +85,13 @@ final class Tap implements AutoCloseable {
     return arm(writeOf(character), true);
   }
 
+  /**
+   * On MongoDB's port: holds the next transaction's commit, or lets it apply and holds its answer.
+   */
+  Hold holdCommit(boolean letsApply) {
+    return arm(bytes -> bytes.contains("commitTransaction"), letsApply);
+  }
+
   /** From now on connections are taken and stay open, but nothing gets through. */
   void swallow() {
     swallows = true;
