@@ -51,6 +51,7 @@ import org.jspecify.annotations.Nullable;
 public final class Client implements AutoCloseable {
   final EventLoopGroup loops;
   final OpcodeTable messages;
+  final boolean knowsGame;
   final Duration timeout;
   final int level;
   final Incidents incidents = new Incidents();
@@ -77,6 +78,7 @@ public final class Client implements AutoCloseable {
     callbacks =
         builder.executor == null ? Runnable::run : new Callbacks(builder.executor, incidents);
     messages = OpcodeTable.of(builder.files.toArray(FileDescriptor[]::new));
+    knowsGame = messages.all().stream().anyMatch(MessageType::isOfGame);
     loops = Transport.newGroup("shardway-client", builder.threads);
   }
 

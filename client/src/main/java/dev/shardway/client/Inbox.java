@@ -44,7 +44,10 @@ final class Inbox implements FrameTap {
   public void pushed(Frame frame) throws IOException {
     MessageType type = client.messages.find(frame.opcode());
     if (type == null) {
-      client.incidents.count("skipped a message of an unknown opcode", frame.opcode());
+      // A client that knows no game, such as a bot, still hears the game's broadcasts.
+      if (client.knowsGame || frame.opcode() < MessageType.FIRST_OF_GAME) {
+        client.incidents.count("skipped a message of an unknown opcode", frame.opcode());
+      }
       return;
     }
     Message message = withoutSeq(type.parse(frame.body(), frame.length()));

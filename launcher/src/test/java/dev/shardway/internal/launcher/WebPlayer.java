@@ -13,10 +13,11 @@ record WebPlayer(Page page, String account, String name) implements AutoCloseabl
   private static final String POSE =
       "[...shardway.world?.poses ?? []].find(([entity]) => entity.name === $[0])?.[1]";
 
-  /** Small, since Chromium paints without a GPU here. */
+  /** Small and with few frames, since Chromium paints without a GPU here. */
   static Page open(Browser browser, Site site) {
     Page page = browser.open("http://" + site.publicPages() + "/play");
     page.resize(900, 560);
+    page.eval("void (requestAnimationFrame = draw => setTimeout(draw, 60))");
     return page;
   }
 

@@ -90,6 +90,7 @@ function addHealthBar(world, frame, whose) {
     (health) => {
       bar.hidden = !health?.max;
       if (!health) return;
+      bar.classList.toggle('foe', whose()?.kind === 'MONSTER');
       fill.style.width = `${(100 * health.current) / health.max}%`;
       figures.textContent = `${health.current} / ${health.max}`;
     },

@@ -11,7 +11,7 @@ export function addParty(world) {
   const actions = make(
     'div',
     { className: 'row' },
-    button('Enter the dungeon', () => session.request('C2M_EnterPartyDungeon')),
+    button('To the dungeon', () => session.request('C2M_EnterPartyDungeon')),
     button('Leave', () => session.request('C2M_LeaveParty')),
   );
   addDrawer(world, 'Party').append(make('b', {}, 'Party'), members, form, actions);
