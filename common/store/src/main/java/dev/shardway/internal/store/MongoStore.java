@@ -46,6 +46,7 @@ final class MongoStore implements Store {
 
   private final MongoClient client;
   private final MongoDatabase database;
+  private final StalledTransactions stalls;
   private final String name;
   private volatile boolean hasBulkWrite;
 
@@ -55,15 +56,16 @@ final class MongoStore implements Store {
     name = AT + String.join(",", uri.getHosts());
     client = MongoClients.create(settings(uri));
     database = client.getDatabase(databaseName);
+    stalls = new StalledTransactions(client);
   }
 
   /** The URI may change the timeouts, but not what fencing and durability rest on. */
   private static MongoClientSettings settings(ConnectionString uri) {
     return MongoClientSettings.builder()
-        .applicationName("shardway")
         .timeout(Stores.TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
         .applyToClusterSettings(cluster -> cluster.serverSelectionTimeout(5, TimeUnit.SECONDS))
         .applyConnectionString(uri)
+        .applicationName(StalledTransactions.APPLICATION)
         .writeConcern(WriteConcern.MAJORITY.withJournal(true))
         .readConcern(ReadConcern.MAJORITY)
         .readPreference(ReadPreference.primary())
@@ -243,7 +245,7 @@ final class MongoStore implements Store {
 
   <T> T call(Supplier<T> operation) {
     try {
-      return operation.get();
+      return stalls.watching(operation);
     } catch (MongoSecurityException _) {
       throw new StoreException(
           name + " refused the login; check the URI's user, password and authSource");
@@ -283,6 +285,7 @@ final class MongoStore implements Store {
 
   @Override
   public void close() {
+    stalls.close();
     client.close();
   }
 }
