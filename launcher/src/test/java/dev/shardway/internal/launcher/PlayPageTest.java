@@ -181,6 +181,7 @@ class PlayPageTest {
           List.of("C2G_LeaveGame", "G2C_LeaveGame", "G2C_ListCharacters", "G2C_EnterGame");
       assertThat(page.eval("(await checks).leavesAndEntersThrough($[0])", atTheDoor))
           .hasToString("{\"inLobby\":true,\"value\":\"9007199254740993\",\"unused\":[]}");
+      assertThat(page.eval("(await checks).overflow()").asText()).contains("over 4 MiB");
       assertThat(page.eval("(await checks).walkOfTheManual()")).hasToString("[5,-8.5,-9,56]");
       assertThat(page.eval("(await checks).failures()").valueStream().map(JsonNode::asText))
           .containsExactly(

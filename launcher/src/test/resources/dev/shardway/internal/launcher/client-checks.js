@@ -85,6 +85,14 @@ globalThis.checks = (async () => {
       return [...found, (await closed).code, await failure(session.request('C2M_Clock'))];
     },
 
+    async overflow() {
+      const { session } = await playing();
+      const ask = () => session.request('C2M_TestRequest', { request: 'x'.repeat(60_000) });
+      const outcomes = Array.from({ length: 80 }, () => ask().catch((error) => error.message));
+      session.close();
+      return outcomes.at(-1);
+    },
+
     async walkOfTheManual() {
       const { readMoves, walked } = await import('/play/client/motion.js');
       const [{ id, points }] = readMoves([20, 207, 15, 0, 207, 15, 216, 4, 0, 144, 3]);

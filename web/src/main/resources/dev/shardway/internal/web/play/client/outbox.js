@@ -50,6 +50,9 @@ export class Outbox {
   /** @type {Map<number, Outgoing>} */
   #requests = new Map();
 
+  /** It only grows, until it passes the limit and what is really held is counted. */
+  #mostBytes = 0;
+
   lastNumber = 0n;
 
   /** @returns {Outgoing | undefined} */
@@ -68,10 +71,16 @@ export class Outbox {
 
   /** @param {Outgoing} item */
   add(item) {
-    const held = [...this.#inFlight, ...this.#waiting].reduce((sum, each) => sum + each.size, 0);
-    if (held > MAX_BYTES) {
+    if (this.#mostBytes > MAX_BYTES) {
+      this.#mostBytes = [...this.#inFlight, ...this.#waiting].reduce(
+        (sum, each) => sum + each.size,
+        0,
+      );
+    }
+    if (this.#mostBytes > MAX_BYTES) {
       throw new RequestError('NOT_DELIVERED', `over ${MAX_BYTES >> 20} MiB wait for the server`);
     }
+    this.#mostBytes += item.size;
     this.#waiting.push(item);
     if (item.rpcId) this.#requests.set(item.rpcId, item);
   }
