@@ -3,6 +3,11 @@ package dev.shardway.internal.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Updates;
 import dev.shardway.internal.fixtures.Mongod;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -70,5 +75,24 @@ class MongoLoginTest {
 
   private static Write insert(String id) {
     return new Write.Insert(Document.create(new Key("characters", id), new BsonDocument()));
+  }
+
+  @Test
+  void aTransactionThatItsProcessLeftOpenHoldsNoWriteUpForLong() {
+    String uri = uri(ALICE, "game");
+    Document document = Document.create(new Key("locks", "locked"), new BsonDocument());
+    try (Store store = Stores.open(uri);
+        MongoClient dead =
+            MongoClients.create(uri + (uri.contains("?") ? "&" : "?") + "appName=shardway");
+        ClientSession session = dead.startSession()) {
+      store.commit(List.of(new Write.Insert(document)));
+      session.startTransaction();
+      dead.getDatabase("game")
+          .getCollection("locks")
+          .updateOne(session, Filters.eq("locked"), Updates.set("epoch", 9L));
+
+      assertThat(store.commit(List.of(document.save(new BsonDocument())))).isTrue();
+      assertThatThrownBy(session::commitTransaction).hasMessageContaining("NoSuchTransaction");
+    }
   }
 }

@@ -1,17 +1,13 @@
 package dev.shardway.internal.store;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
 import dev.shardway.internal.fixtures.Mongod;
-import java.util.List;
 import java.util.UUID;
-import org.bson.BsonDocument;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -45,23 +41,6 @@ class MongoStoreTest extends StoreContract {
           .getDatabase(database)
           .getCollection(key.collection())
           .updateOne(Filters.eq(key.id()), Updates.set("format", format));
-    }
-  }
-
-  @Test
-  void aTransactionThatItsProcessLeftOpenHoldsNoWriteUpForLong() {
-    Document document = Document.create(new Key("things", "locked"), new BsonDocument());
-    try (Store store = Stores.open(uri());
-        MongoClient dead = MongoClients.create(uri() + "?appName=shardway");
-        ClientSession session = dead.startSession()) {
-      store.commit(List.of(new Write.Insert(document)));
-      session.startTransaction();
-      dead.getDatabase(database)
-          .getCollection("things")
-          .updateOne(session, Filters.eq("locked"), Updates.set("epoch", 9L));
-
-      assertThat(store.commit(List.of(document.save(new BsonDocument())))).isTrue();
-      assertThatThrownBy(session::commitTransaction).hasMessageContaining("NoSuchTransaction");
     }
   }
 
