@@ -6,8 +6,13 @@ import dev.shardway.proto.ErrorCode;
 public final class Refusal extends RuntimeException {
   private final int code;
 
+  /** The code is not 0, which a client would take for success. */
   public Refusal(int code, String message) {
     super(message, null, false, false);
+    if (code == 0) {
+      throw new IllegalArgumentException(
+          "the code 0 means success, so it cannot refuse: " + message);
+    }
     this.code = code;
   }
 

@@ -2,8 +2,10 @@ package dev.shardway.internal.wire;
 
 import com.google.protobuf.DescriptorProtos.MessageOptions;
 import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import com.google.protobuf.Parser;
 import dev.shardway.proto.OptionsProto;
 import dev.shardway.proto.Recipient;
 import java.util.EnumSet;
@@ -107,6 +109,16 @@ public final class MessageType {
 
   public Message parse(byte[] body, int length) throws InvalidProtocolBufferException {
     return prototype.getParserForType().parseFrom(body, 0, length);
+  }
+
+  /**
+   * For handlers. A game may store a client's message or pass it on to other clients, so it gets
+   * neither the protocol's fields nor any others that it has not declared.
+   */
+  public Parser<? extends Message> handlersParser() {
+    return isOfGame() && !recipients.isEmpty()
+        ? DiscardUnknownFieldsParser.wrap(prototype.getParserForType())
+        : prototype.getParserForType();
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.shardway.internal.actor.Answers;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.game.GameActor;
 import dev.shardway.internal.link.Envelope;
+import dev.shardway.internal.net.Frames;
 import dev.shardway.internal.proto.G2M_Attach;
 import dev.shardway.internal.proto.M2G_UnitGone;
 import dev.shardway.internal.proto.M2M_Arrive;
@@ -138,7 +139,10 @@ final class Tether {
 
       @Override
       public void refuse(int code, String message) {
-        common.setError(code).setMessage(message);
+        // It may quote the client's own text, and must still fit a frame.
+        common
+            .setError(code)
+            .setMessage(message.substring(0, Math.min(message.length(), Frames.MAX_ERROR_CHARS)));
         answer(ByteString.EMPTY);
       }
 

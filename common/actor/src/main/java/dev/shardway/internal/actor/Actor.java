@@ -202,9 +202,11 @@ public abstract class Actor {
     mailbox.hold();
     strand.fork(
         () -> {
-          attempt(code, failed);
-          attempt(
-              this::afterWaiting, error -> loop().incidents().count(ActorLoop.FAILED, this, error));
+          Consumer<Throwable> logged =
+              error -> loop().incidents().count(ActorLoop.FAILED, this, error);
+          // Should the answer to a failure fail too, the mailbox must still be released.
+          attempt(() -> attempt(code, failed), logged);
+          attempt(this::afterWaiting, logged);
           strand.onLoop(mailbox::release);
           return true;
         });

@@ -2,6 +2,7 @@ package dev.shardway.internal.actor;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import com.google.protobuf.Parser;
 import dev.shardway.game.Refusal;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.wire.MessageType;
@@ -76,11 +77,12 @@ public final class Handlers<A extends Actor> {
     if (type.hasReply() != isRequest) {
       throw new IllegalArgumentException(type + (isRequest ? " has no reply" : " needs a reply"));
     }
+    Parser<? extends Message> parser = type.handlersParser();
     Entry<A> entry =
         (actor, post) ->
             handler.handle(
                 actor,
-                javaType.cast(type.parse(post.body, post.length)),
+                javaType.cast(parser.parseFrom(post.body, 0, post.length)),
                 new Responder(actor, post));
     if (entries.putIfAbsent(type.opcode(), entry) != null) {
       throw new IllegalArgumentException(type + " has a handler already");

@@ -17,7 +17,7 @@ public final class Frames {
   static final int RPC_ID_TAG = 90 << 3;
   private static final int ERROR_TAG = 91 << 3;
   private static final int MESSAGE_TAG = 92 << 3 | 2;
-  private static final int MAX_ERROR_CHARS = 500;
+  public static final int MAX_ERROR_CHARS = 500;
 
   private Frames() {}
 
