@@ -154,7 +154,8 @@ public final class Ownership {
 
   /** Saves and names no owner, trying until the store answers. Empty if that did not apply. */
   public Optional<Document> release(BsonDocument body) {
-    return settle(document.handTo(0, body));
+    // An exchange that took this owner for dead leaves the same epoch, and no owner, as this would.
+    return settle(document.handTo(0, body)).filter(stored -> stored.body().equals(body));
   }
 
   /**
