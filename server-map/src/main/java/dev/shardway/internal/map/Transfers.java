@@ -1,6 +1,7 @@
 package dev.shardway.internal.map;
 
 import com.google.protobuf.ByteString;
+import dev.shardway.game.Component;
 import dev.shardway.game.Outcome;
 import dev.shardway.game.Point;
 import dev.shardway.game.Refusal;
@@ -70,7 +71,9 @@ final class Transfers {
     Components components = Ownership.load(unit, record.components());
     components.restoreUnsaved(arrival.getUnsavedComponentsMap());
     // Decoded now, as watchers are shown only what has been.
-    unit.edition().components().values().forEach(components::has);
+    for (Component<?> component : unit.edition().components().values()) {
+      unit.guard("a migration", () -> components.has(component));
+    }
     unit.tether.unpack(arrival);
     unit.occupy(new Avatar(unit, record, components));
     if (arrival.getDestinationCount() > 0) {

@@ -1,7 +1,6 @@
 package dev.shardway.internal.entity;
 
 import com.google.protobuf.ByteString;
-import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import dev.shardway.game.Component;
 import dev.shardway.game.Viewers;
@@ -219,7 +218,7 @@ public final class Components {
     Map<String, ByteString> unsaved = new HashMap<>(carried);
     for (Slot slot : slots) {
       if (!slot.component().isSaved()) {
-        unsaved.put(slot.component().name(), slot.value().toByteString());
+        unsaved.put(slot.component().name(), CarriedForm.encode(slot.component(), slot.value()));
       }
     }
     return unsaved;
@@ -234,7 +233,7 @@ public final class Components {
       Component<?> component = slots.get(i).component();
       ByteString bytes = arrived.remove(component.name());
       if (bytes != null) {
-        slots.set(i, new Slot(component, parse(component, bytes)));
+        slots.set(i, new Slot(component, CarriedForm.decode(component, bytes)));
         dirty = true;
       }
     }
@@ -252,10 +251,11 @@ public final class Components {
     Message value = takeKept(component);
     ByteString bytes = carried.get(name);
     if (bytes != null) {
-      value = parse(component, bytes);
+      // Removed first: what cannot be read fails once, and is then gone as after a crash.
       Map<String, ByteString> rest = new HashMap<>(carried);
       rest.remove(name);
       carried = Map.copyOf(rest);
+      value = CarriedForm.decode(component, bytes);
       dirty |= component.isSaved();
     }
     if (value == null) {
@@ -283,7 +283,7 @@ public final class Components {
       keep(rest.append(name, StoredForm.encode(slot.component(), slot.value())));
     } else {
       Map<String, ByteString> more = new HashMap<>(carried);
-      more.put(name, slot.value().toByteString());
+      more.put(name, CarriedForm.encode(slot.component(), slot.value()));
       carried = Map.copyOf(more);
     }
   }
@@ -308,14 +308,6 @@ public final class Components {
 
   private void keep(BsonDocument rest) {
     kept = rest.isEmpty() ? null : Leftovers.pack(rest);
-  }
-
-  private static Message parse(Component<?> component, ByteString bytes) {
-    try {
-      return component.defaultValue().getParserForType().parsePartialFrom(bytes);
-    } catch (InvalidProtocolBufferException e) {
-      throw new ComponentException(component.name(), "arrived damaged: " + e.getMessage());
-    }
   }
 
   private void checkLimits(Slot next, int replaced) {

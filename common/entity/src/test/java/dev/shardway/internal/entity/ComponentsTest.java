@@ -10,8 +10,10 @@ import com.google.protobuf.UnknownFieldSet;
 import dev.shardway.game.Component;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.bson.BsonDocument;
 import org.junit.jupiter.api.Test;
@@ -206,6 +208,24 @@ class ComponentsTest {
     assertThat(last.get(HELD)).isEqualTo(SWORD);
     last.remove(HELD);
     assertThat(last.unsaved()).isEmpty();
+  }
+
+  @Test
+  void anUnsavedComponentIsNeverTakenForAnotherVersion() {
+    Component<Item> newer = HELD.version(2, _ -> SHIELD);
+    entity.set(HELD, SWORD);
+    Components upgraded = new Components();
+    upgraded.restoreUnsaved(entity.unsaved());
+    assertThat(upgraded.get(newer)).isEqualTo(SHIELD);
+
+    Components older = new Components();
+    older.restoreUnsaved(upgraded.unsaved());
+    assertThatThrownBy(() -> older.get(HELD)).hasMessageContaining("arrived at version 2");
+    assertThat(older.has(HELD)).isFalse();
+
+    List<ComponentException> failures = new ArrayList<>();
+    entity.rebind(Map.of("held", HELD.version(2, _ -> List.<Item>of().getFirst())), failures::add);
+    assertThat(failures).singleElement().asString().contains("failed to migrate");
   }
 
   @Test
