@@ -8,15 +8,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.InvalidProtocolBufferException;
 import dev.shardway.client.RequestException;
 import dev.shardway.game.Actor;
 import dev.shardway.game.Address;
 import dev.shardway.game.Events;
+import dev.shardway.game.Refusal;
 import dev.shardway.game.Scene;
 import dev.shardway.game.Service;
 import dev.shardway.game.ServiceActor;
 import dev.shardway.game.Unit;
 import dev.shardway.internal.probe.C2G_Run;
+import dev.shardway.internal.probe.C2M_Emote;
 import dev.shardway.internal.probe.C2M_Run;
 import dev.shardway.internal.probe.G2C_Run;
 import dev.shardway.internal.probe.M2C_Run;
@@ -36,12 +39,14 @@ class ActorsApiTest {
 
   private final Scripts scripts = new Scripts();
   private final AtomicInteger chimes = new AtomicInteger();
+  private final List<C2M_Emote> emotes = new CopyOnWriteArrayList<>();
 
   @RegisterExtension
   final TestWorld world =
       TestWorld.of(
           scripts,
           game -> {
+            game.units().onMessage(C2M_Emote.class, (_, emote) -> emotes.add(emote));
             game.host(CLOCK).every(Duration.ofMinutes(1), _ -> chimes.incrementAndGet());
             game.on(Events.Connected.class, event -> event.connection().push(note("welcome")));
           });
@@ -157,6 +162,44 @@ class ActorsApiTest {
     assertThat(notesOf(bob)).containsExactly("welcome", "first", "second");
     assertThat(notesOf(cy)).containsExactly("welcome", "near");
     assertThat(notesOf(old)).isEmpty();
+  }
+
+  @Test
+  void aClientsTextAndUndeclaredFieldsDoNoHarm() throws InvalidProtocolBufferException {
+    TestPlayer ann = world.enter("Ann");
+    C2M_Run quoting =
+        scripts.onUnit(
+            _ -> {
+              throw new Refusal(300_000, "no guild " + "x".repeat(70_000));
+            });
+    assertThatThrownBy(() -> ann.request(quoting, M2C_Run.class))
+        .hasMessageContaining("no guild x");
+    assertThatThrownBy(() -> ann.run(_ -> new Refusal(0, "no").code()))
+        .hasMessageContaining("means success");
+
+    byte[] undeclared = {2 << 3, 1};
+    C2M_Emote.Builder emote = C2M_Emote.newBuilder().setNote(note("wave"));
+    ann.send(emote.clone().setNote(note("wave").toBuilder().mergeFrom(undeclared)).build());
+
+    assertThat(emotes).containsExactly(emote.build());
+  }
+
+  @Test
+  void aTestWaitsForAllThatAConnectionGoesOnToDo() {
+    TestPlayer ann = world.enter("Ann");
+    ann.request(
+        scripts.onConnection(
+            client -> {
+              client.later(
+                  () ->
+                      Stream.of("a", "b", "c")
+                          .forEach(key -> scripts.call(client, BANK.at(key), Actor.class, _ -> 1)));
+              client.later(() -> client.push(note("done")));
+              return "begun";
+            }),
+        G2C_Run.class);
+
+    assertThat(notesOf(ann)).containsExactly("welcome", "done");
   }
 
   private static List<String> notesOf(TestPlayer player) {

@@ -9,6 +9,7 @@ import dev.shardway.game.GameModule;
 import dev.shardway.game.Service;
 import dev.shardway.game.State;
 import dev.shardway.game.Table;
+import dev.shardway.game.Unit;
 import dev.shardway.internal.tally.C2G_Greet;
 import dev.shardway.internal.tally.C2M_Greet;
 import dev.shardway.internal.tally.GateGreeting;
@@ -27,6 +28,8 @@ public final class Greeter implements GameModule {
 
   record Word(int id, String text) {}
 
+  record Rang(Unit unit) {}
+
   @Override
   public void install(Game game) {
     Loaders.ALL.add(new WeakReference<>(getClass().getClassLoader()));
@@ -36,6 +39,8 @@ public final class Greeter implements GameModule {
     Component<Int64Value> count =
         version < 100 ? first : first.version(2, old -> Int64Value.of(100 * old.getValue()));
     game.add(count);
+    game.on(
+        Rang.class, event -> event.unit().push(NextNumber.newBuilder().setValue(version).build()));
     game.units()
         .every(
             Duration.ofMillis(100), unit -> unit.push(Shown.newBuilder().setValue(version).build()))
@@ -46,8 +51,7 @@ public final class Greeter implements GameModule {
                 Duration pause = Duration.ofMillis(request.getMillis());
                 unit.push(NextNumber.getDefaultInstance());
                 unit.await(Loaders.GO_ON);
-                unit.after(
-                    pause, () -> unit.push(NextNumber.newBuilder().setValue(version).build()));
+                unit.after(pause, () -> unit.raise(new Rang(unit)));
               }
               return Greeting.newBuilder()
                   .setVersion(version)

@@ -80,6 +80,11 @@ public final class GateServer implements Server {
     return node;
   }
 
+  /** For a test: the game's side of the first loop. */
+  public GameLoop game() {
+    return on(node.loops().getFirst()).home;
+  }
+
   @Override
   public void drain() {
     node.beginStopping();

@@ -97,8 +97,16 @@ final class Director extends GameActor {
   void endTick() {
     withOwnNews.forEach(GameUnit::sendOwnNews);
     withOwnNews.clear();
-    noted.forEach(this::raise);
+    List<Record> due = List.copyOf(noted);
     noted.clear();
+    for (Record event : due) {
+      if (!(event instanceof Events.Arrived(GameEntity walker)) || walker.isPresent()) {
+        raise(event);
+      } else if (!walker.entity.isRemoved()) {
+        // Another player's exchange holds it still, and a listener could not change it yet.
+        noted.add(event);
+      }
+    }
   }
 
   @Override

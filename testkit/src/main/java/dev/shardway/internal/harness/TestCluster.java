@@ -55,7 +55,7 @@ public final class TestCluster implements AutoCloseable {
   private final Map<Integer, Client> clients = new HashMap<>();
   private final ClusterConfig config;
   private final MapServer map;
-  private final Server gate;
+  private final GateServer gate;
   private final Server realm;
 
   public TestCluster(List<GameModule> modules, String settings, long seed) {
@@ -129,16 +129,24 @@ public final class TestCluster implements AutoCloseable {
   public void advance(Duration time) {
     long limit = clock.now() + time.toNanos();
     settle();
-    await("the game to come to rest", () -> onMap(() -> stepWhileAtRest(limit)));
+    await("the game to come to rest", () -> on(map, () -> stepWhileAtRest(limit)));
     settle();
   }
 
   /** Returns when what clients have sent has run, and they have got all that came of it. */
   public void settle() {
     pingAll();
-    passThrough(gate, map);
-    await("the game to come to rest", () -> onMap(map::isAtRest));
-    passThrough(map, gate);
+    // A connection's code that the Map's answer wakes may have more for the Map.
+    await(
+        "the connections to come to rest",
+        () -> {
+          long woken = gate.game().woken();
+          boolean wasAtRest = on(gate, gate.game()::isAtRest);
+          passThrough(gate, map);
+          await("the game to come to rest", () -> on(map, map::isAtRest));
+          passThrough(map, gate);
+          return wasAtRest && on(gate, gate.game()::isAtRest) && gate.game().woken() == woken;
+        });
     pingAll();
   }
 
@@ -201,8 +209,8 @@ public final class TestCluster implements AutoCloseable {
             .call(nobody, Scene_Count.getDefaultInstance(), Scene_Counted.class, Actor.DEADLINE);
   }
 
-  private boolean onMap(Supplier<Boolean> code) {
-    return join(CompletableFuture.supplyAsync(code, map.node().loops().getFirst()));
+  private static boolean on(Server server, Supplier<Boolean> code) {
+    return join(CompletableFuture.supplyAsync(code, server.node().loops().getFirst()));
   }
 
   private static void await(String what, BooleanSupplier condition) {

@@ -51,7 +51,7 @@ public final class GameLoader {
           "the model jars differ from those that are running, and only a restart changes them");
     }
     Jars logic = new Jars(new TreeMap<>(bundle.getLogicMap()));
-    ClassLoader loader = new JarLoader("game-logic", logic, modelLoader);
+    JarLoader loader = new JarLoader("game-logic", logic, modelLoader);
     List<String> names = logic.providersOf(GameModule.class);
     if (names.isEmpty() && !config.game().logic().isEmpty()) {
       throw new IllegalArgumentException(
@@ -76,7 +76,9 @@ public final class GameLoader {
           () -> loader.loadClass(name).asSubclass(GameModule.class).getConstructor().newInstance(),
           installer);
     }
-    return installer.finish(Bundles.versionOf(bundle), design);
+    Edition edition = installer.finish(Bundles.versionOf(bundle), design);
+    loader.belongTo(edition);
+    return edition;
   }
 
   private static void install(String name, Callable<GameModule> module, Installer installer) {

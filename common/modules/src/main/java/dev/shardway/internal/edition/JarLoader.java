@@ -1,6 +1,7 @@
 package dev.shardway.internal.edition;
 
 import com.google.protobuf.ByteString;
+import dev.shardway.internal.game.Edition;
 import java.io.InputStream;
 import java.net.MalformedURLException;
 import java.net.URI;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Loads classes from {@link Jars}. Its own come first, so that a game may bring another version of
  * a library than the server's. It holds no file, and so needs no closing.
  */
-final class JarLoader extends ClassLoader {
+final class JarLoader extends ClassLoader implements Edition.Origin {
   /**
    * These pass between the game and the server, and a jar that bundles them must not split them.
    */
@@ -35,10 +36,20 @@ final class JarLoader extends ClassLoader {
   }
 
   private final Jars jars;
+  private volatile @Nullable Edition edition;
 
   JarLoader(String name, Jars jars, ClassLoader parent) {
     super(name, parent);
     this.jars = jars;
+  }
+
+  void belongTo(Edition edition) {
+    this.edition = edition;
+  }
+
+  @Override
+  public @Nullable Edition edition() {
+    return edition;
   }
 
   @Override

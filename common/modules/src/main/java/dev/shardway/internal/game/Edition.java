@@ -34,8 +34,19 @@ public record Edition(
 
   public record Hosted(Service service, Repertoire<ServiceActor> repertoire) {}
 
+  /** A class loader that may hold an edition's logic. */
+  public interface Origin {
+    @Nullable Edition edition();
+  }
+
   public boolean listensTo(Class<? extends Record> event) {
     return listeners.containsKey(event);
+  }
+
+  /** Code from before a reload raises its own classes, which only its own edition listens to. */
+  @Nullable List<Consumer<Record>> listenersTo(Class<? extends Record> event) {
+    Edition own = event.getClassLoader() instanceof Origin origin ? origin.edition() : null;
+    return (own == null ? this : own).listeners.get(event);
   }
 
   public boolean usesConnections() {

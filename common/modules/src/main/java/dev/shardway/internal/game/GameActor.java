@@ -75,7 +75,7 @@ public abstract class GameActor extends Actor {
   }
 
   public final void raise(Record event) {
-    List<Consumer<Record>> listeners = edition.listeners().get(event.getClass());
+    List<Consumer<Record>> listeners = edition.listenersTo(event.getClass());
     if (listeners == null) {
       return;
     }
@@ -162,7 +162,12 @@ public abstract class GameActor extends Actor {
   /** Waits for what may never come unless the game's clock moves or another actor goes on. */
   final <T extends @Nullable Object> T park(CompletableFuture<T> future) {
     home.parked.incrementAndGet();
-    return await(future.whenComplete((_, _) -> home.parked.decrementAndGet()));
+    return await(
+        future.whenComplete(
+            (_, _) -> {
+              home.woken.incrementAndGet();
+              home.parked.decrementAndGet();
+            }));
   }
 
   final WatchedCalls calls() {

@@ -15,10 +15,12 @@ import dev.shardway.internal.proto.Scene_FoundMailbox;
 import dev.shardway.internal.records.SceneKey;
 import dev.shardway.proto.ErrorCode;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** What a game's actors on one event loop share: the way to each address. */
 public final class GameLoop {
   final AtomicInteger parked = new AtomicInteger();
+  final AtomicLong woken = new AtomicLong();
 
   private final Node node;
   private final Scenes scenes;
@@ -52,6 +54,11 @@ public final class GameLoop {
   /** On the loop. Whether nothing more will happen until time passes or a message comes. */
   public boolean isAtRest() {
     return !locator.isSearching() && locator.loop().isAtRest(parked.get());
+  }
+
+  /** How many of the game's waits have ended. For any thread. */
+  public long woken() {
+    return woken.get();
   }
 
   Scenes scenes() {
