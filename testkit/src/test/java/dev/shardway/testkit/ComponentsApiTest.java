@@ -55,6 +55,15 @@ class ComponentsApiTest {
     ann.run(unit -> unit.later(() -> unit.enterInstance(200, "a key")));
     world.tick();
     assertThat(ann.session().scene().orElseThrow().getMapName()).isEqualTo("dungeon");
+    assertThat(ann.<String>ask(unit -> unit.scene().address().instance())).isEqualTo("a key");
+    assertThatThrownBy(
+            () ->
+                ann.askWaiting(
+                    unit -> {
+                      unit.enterInstance(200, "own:" + bob.id());
+                      return true;
+                    }))
+        .hasMessageContaining("only a teleporter's");
     assertThat(shown(ann, ann)).containsExactly("10", "Knight", "");
 
     ann.run(unit -> List.of(GOLD, TITLE).forEach(unit::remove));
@@ -113,6 +122,22 @@ class ComponentsApiTest {
 
     assertThat(stale.join().getResult()).contains("gold changed while the handler waited");
     assertThat(ann.get(GOLD).getValue()).isEqualTo(6);
+  }
+
+  @Test
+  void theResultOfAnUpdateGoesStaleAsWell() {
+    TestPlayer ann = world.enter("Ann");
+
+    assertThatThrownBy(
+            () ->
+                ann.askWaiting(
+                    unit -> {
+                      Int64Value before = unit.update(GOLD, _ -> Int64Value.of(10));
+                      unit.characters().change("fee", unit.unitId(), state -> pay(state, -10));
+                      unit.set(GOLD, before);
+                      return true;
+                    }))
+        .hasMessageContaining("gold changed while the handler waited");
   }
 
   private static List<String> shown(TestPlayer viewer, TestPlayer seen) {

@@ -26,6 +26,9 @@ public interface Unit extends Entity, Actor {
    */
   void travel(int spawnPoint);
 
-  /** As {@link #travel}, into the instance with that key, which opens if it must. */
+  /**
+   * As {@link #travel}, into the instance with that key, which opens if it must. A key has 1 to 64
+   * characters. Those that begin with {@code own:} or {@code shared:} are the teleporters'.
+   */
   void enterInstance(int spawnPoint, String key);
 }

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** A player's requests to go elsewhere. They wait. */
 final class Travel {
   private static final int MAX_INSTANCE_KEY = 64;
+  private static final String OWN = "own:";
+  private static final String SHARED = "shared:";
 
   private Travel() {}
 
@@ -73,7 +75,7 @@ final class Travel {
             .map();
     go(
         unit,
-        key == null ? SceneKey.line(map, 0) : SceneKey.instance(map, "game:" + checked(key)),
+        key == null ? SceneKey.line(map, 0) : SceneKey.instance(map, gamesKey(key)),
         spawnPoint);
   }
 
@@ -141,7 +143,17 @@ final class Travel {
   /** The prefixes keep a client from naming an instance that is not open to every key's holder. */
   private static String instanceKey(Unit unit, C2M_Teleport request) {
     String key = checked(request.getInstanceKey());
-    return key.isEmpty() ? "own:" + unit.unitId() : "shared:" + key;
+    return key.isEmpty() ? OWN + unit.unitId() : SHARED + key;
+  }
+
+  /** It has no prefix, so that the scene's address tells the game the key that it gave. */
+  private static String gamesKey(String key) {
+    if (key.isEmpty() || key.startsWith(OWN) || key.startsWith(SHARED)) {
+      throw new Refusal(
+          ErrorCode.BAD_REQUEST,
+          "a key is not empty, and only a teleporter's begins with own: or shared:");
+    }
+    return checked(key);
   }
 
   private static String checked(String key) {

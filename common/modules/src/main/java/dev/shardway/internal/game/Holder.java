@@ -62,6 +62,7 @@ public abstract class Holder implements State {
     List<T> result = new ArrayList<>(1);
     Waiting.without(() -> result.add(change.apply(components.get(component))));
     put(component, result.getFirst());
+    Waiting.noteRead(components, component);
     return result.getFirst();
   }
 
