@@ -40,6 +40,7 @@ final class Chat implements GameModule {
         || text.chars().anyMatch(Character::isISOControl)) {
       throw new Refusal(ErrorCode.BAD_REQUEST, "say 1 to " + MAX_TEXT + " characters, on one line");
     }
+    Cooldown.SOCIAL.use(unit);
     M2C_Chat chat =
         M2C_Chat.newBuilder()
             .setChannelValue(request.getChannelValue())

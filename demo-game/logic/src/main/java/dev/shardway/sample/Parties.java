@@ -68,6 +68,7 @@ final class Parties implements GameModule {
   }
 
   private static M2C_Invite invite(Unit unit, C2M_Invite request) {
+    Cooldown.SOCIAL.use(unit);
     if (!unit.has(PARTY)) {
       change(unit, UUID.randomUUID().toString(), Change.FOUND);
     }
@@ -89,6 +90,7 @@ final class Parties implements GameModule {
     if (!unit.has(INVITATION)) {
       throw SampleGame.refusal(SampleError.NO_PARTY, "nobody has invited you");
     }
+    Cooldown.SOCIAL.use(unit);
     if (unit.has(PARTY)) {
       leave(unit);
     }

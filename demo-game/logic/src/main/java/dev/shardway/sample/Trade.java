@@ -55,6 +55,7 @@ final class Trade implements GameModule {
         || request.getWant().getSerializedSize() > 64 * Bags.SLOTS) {
       throw new Refusal(ErrorCode.BAD_REQUEST, "no bag could hold that");
     }
+    Cooldown.SOCIAL.use(unit);
     Bag.Builder given = Bag.newBuilder();
     move(request.getGive(), unit.get(Bags.BAG).toBuilder(), given);
     Offer offer =
@@ -76,12 +77,21 @@ final class Trade implements GameModule {
     if (!unit.has(OFFER) || !offer.getId().equals(request.getOfferId())) {
       throw noSuchOffer();
     }
-    unit.characters()
-        .exchange(
-            offer.getId(),
-            new UnitId(offer.getFrom()),
-            unit.unitId(),
-            (maker, taker) -> swap(offer, maker, taker));
+    Cooldown.SOCIAL.use(unit);
+    try {
+      unit.characters()
+          .exchange(
+              offer.getId(),
+              new UnitId(offer.getFrom()),
+              unit.unitId(),
+              (maker, taker) -> swap(offer, maker, taker));
+    } catch (Refusal refusal) {
+      // Each try holds the maker still, so one that the rules refuse is the last.
+      if (SampleError.forNumber(refusal.code()) != null) {
+        unit.remove(OFFER);
+      }
+      throw refusal;
+    }
     unit.remove(OFFER);
     return M2C_AcceptTrade.getDefaultInstance();
   }

@@ -26,7 +26,9 @@ import dev.shardway.sample.proto.M2C_UseItem;
 import dev.shardway.sample.proto.Member;
 import dev.shardway.testkit.TestPlayer;
 import dev.shardway.testkit.TestWorld;
+import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -85,6 +87,7 @@ class PlayersTest {
     ann.request(C2M_OfferTrade.getDefaultInstance(), M2C_OfferTrade.class);
     assertThatThrownBy(() -> bob.request(withdrawn, M2C_AcceptTrade.class))
         .hasMessageContaining("does not stand");
+    assertThat(bob.<Boolean>ask(unit -> unit.has(Trade.OFFER))).isFalse();
 
     bob.request(offer(ann, potions.getLast(), 30), M2C_AcceptTrade.class);
 
@@ -92,6 +95,13 @@ class PlayersTest {
     assertThat(bob.get(Bags.BAG).getItemsList()).hasSize(3).contains(potions.getLast());
     assertThat(List.of(ann.get(Bags.BAG).getGold(), bob.get(Bags.BAG).getGold()))
         .containsExactly(130L, 70L);
+
+    C2M_Invite pester = C2M_Invite.newBuilder().setName("Ann").build();
+    assertThatThrownBy(
+            () -> IntStream.range(0, 21).forEach(_ -> bob.request(pester, M2C_Invite.class)))
+        .hasMessageContaining("wait a moment");
+    world.advance(Duration.ofSeconds(1));
+    bob.request(pester, M2C_Invite.class);
   }
 
   private static C2M_AcceptTrade offer(TestPlayer maker, Item item, long price) {
