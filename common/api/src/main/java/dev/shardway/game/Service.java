@@ -26,7 +26,7 @@ public final class Service {
     return new Service(name, false);
   }
 
-  /** One actor for each key. It starts at its first message, and stops after 5 idle minutes. */
+  /** One actor for each key. It starts at its first message, and stops 5 minutes after its last. */
   public static Service keyed(String name) {
     return new Service(name, true);
   }
