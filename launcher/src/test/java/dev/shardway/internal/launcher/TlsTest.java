@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.shardway.client.Client;
+import dev.shardway.client.Session;
 import dev.shardway.internal.config.Address;
 import dev.shardway.internal.config.ClusterConfigs;
 import dev.shardway.internal.config.Endpoint;
@@ -124,6 +126,43 @@ class TlsTest {
   }
 
   @Test
+  void theJavaClientPlaysOnAServerThatItTrusts() {
+    var builder = Client.builder(cluster.realm().toString()).tls(folder.resolve("chain.pem"));
+    try (Client client = builder.build()) {
+      Session session = client.login(Wire.newAccount(), "111111").join();
+      session.enterMap().join();
+      InProcessCluster.await(() -> session.self().isPresent());
+    }
+  }
+
+  @Test
+  void theJavaClientRefusesAnotherIssuerOrName() {
+    String realm = cluster.realm().toString();
+    String alias = "localhost:" + cluster.realm().port();
+    for (Client.Builder builder :
+        List.of(
+            Client.builder(realm).tls(),
+            Client.builder(realm).tls(folder.resolve("stranger.pem")),
+            Client.builder(alias).tls(folder.resolve("chain.pem")))) {
+      try (Client client = builder.build()) {
+        assertThatThrownBy(client.hello()::join).hasMessageContaining("TLS failed: ");
+      }
+    }
+    assertThatThrownBy(() -> Client.builder(realm).tls(folder.resolve("key.pem")))
+        .hasMessageContaining("cannot read any certificate from " + folder);
+  }
+
+  @Test
+  void theJavaClientDoesNotFallBackToTheClear() {
+    cluster.settings(LINKS.formatted("chain.pem")).start("realm-3");
+    Address plain = cluster.server("realm-3").clientAddress().orElseThrow();
+    try (Client client =
+        Client.builder(plain.toString()).tls().timeout(Duration.ofSeconds(1)).build()) {
+      assertThatThrownBy(client.hello()::join).hasMessageContaining("TLS");
+    }
+  }
+
+  @Test
   void anInnerPortTalksOnlyToACertificateOfTheAuthority() throws Exception {
     assertThat(firstByteFromTheMap(store)).isPositive();
     for (KeyStore identity : Arrays.asList(stranger, null)) {
@@ -226,6 +265,7 @@ class TlsTest {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
     command.addAll(List.of("-genkeypair", "-alias", "test", "-dname", "CN=test", "-keyalg", "EC"));
+    command.addAll(List.of("-ext", "san=ip:127.0.0.1"));
     command.addAll(List.of("-storepass", "changeit", "-keystore", file.toString()));
     assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
     return KeyStore.getInstance(file.toFile(), "changeit".toCharArray());
