@@ -194,6 +194,8 @@ class PlayPageTest {
               "C2M_TestRequest of 70018 bytes does not fit a frame",
               "CANNOT_RESUME",
               "NOT_DELIVERED");
+      String noRealm = "ws://" + site.publicPages();
+      assertThat(page.eval("(await checks).helloAfter($[0])", noRealm).asInt()).isOne();
     }
   }
 }

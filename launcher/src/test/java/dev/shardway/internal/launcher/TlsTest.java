@@ -17,10 +17,12 @@ import dev.shardway.internal.link.LinkServer;
 import dev.shardway.internal.net.Incidents;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.tls.TlsContexts;
+import dev.shardway.proto.C2G_EnterMap;
 import dev.shardway.proto.C2G_LoginGate;
 import dev.shardway.proto.C2R_Login;
 import dev.shardway.proto.C2R_Ping;
 import dev.shardway.proto.G2C_LoginGate;
+import dev.shardway.proto.M2C_CreateUnits;
 import dev.shardway.proto.R2C_Login;
 import dev.shardway.proto.R2C_Ping;
 import java.io.DataInputStream;
@@ -99,6 +101,21 @@ class TlsTest {
       walker.click(-8, -8);
       walker.awaitPath(walker.unitId, -8, -8);
       watcher.awaitPath(walker.unitId, -8, -8);
+    }
+  }
+
+  @Test
+  void aWebSocketWithinTlsIsSentToTheGateByWss() throws IOException {
+    R2C_Login ticket;
+    try (WebSocketWire realm = new WebSocketWire(secure(cluster.realm(), "")).upgrade()) {
+      ticket = realm.attempt(login(), R2C_Login.class);
+    }
+    Address address = cluster.server("gate-1").clientAddress().orElseThrow();
+    assertThat(ticket.getAddress()).isEqualTo("wss://" + address + "/");
+    try (WebSocketWire gate = new WebSocketWire(secure(address, "")).upgrade()) {
+      gate.attempt(C2G_LoginGate.newBuilder().setKey(ticket.getKey()).build(), G2C_LoginGate.class);
+      gate.send(C2G_EnterMap.getDefaultInstance(), 2);
+      assertThat(gate.await(M2C_CreateUnits.class).getUnitsList()).isNotEmpty();
     }
   }
 
@@ -234,10 +251,13 @@ class TlsTest {
   }
 
   private static Wire connect(Address server, String header) throws IOException {
+    return new Wire(secure(server, header));
+  }
+
+  private static Socket secure(Address server, String header) throws IOException {
     Socket plain = new Socket(server.host(), server.port());
     plain.getOutputStream().write(header.getBytes(US_ASCII));
-    return new Wire(
-        trusting.getSocketFactory().createSocket(plain, server.host(), server.port(), true));
+    return trusting.getSocketFactory().createSocket(plain, server.host(), server.port(), true);
   }
 
   private static int firstByteFromTheMap(KeyStore identity) throws Exception {

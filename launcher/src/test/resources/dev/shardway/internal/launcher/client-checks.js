@@ -3,7 +3,7 @@ globalThis.checks = (async () => {
   const { Client, Schema } = await import('/play/client/index.js');
   const { realms } = await (await fetch('/play/cluster.json')).json();
   const schema = new Schema(globalThis.protobuf, await (await fetch('/play/schema.json')).json());
-  const client = new Client({ schema, realms: ['ws://127.0.0.1:1/', ...realms] });
+  const client = new Client({ schema, realms });
   const next = (session, event) => new Promise((resolve) => session.on(event, resolve));
   const failure = (promise) =>
     promise.then(
@@ -91,6 +91,10 @@ globalThis.checks = (async () => {
       const outcomes = Array.from({ length: 80 }, () => ask().catch((error) => error.message));
       session.close();
       return outcomes.at(-1);
+    },
+
+    async helloAfter(refusing) {
+      return (await new Client({ schema, realms: [refusing, ...realms] }).hello()).newestLevel;
     },
 
     async walkOfTheManual() {
