@@ -7,6 +7,7 @@ import static dev.shardway.testkit.Scripts.pay;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.shardway.client.RequestException;
@@ -18,6 +19,7 @@ import dev.shardway.game.Scene;
 import dev.shardway.game.Service;
 import dev.shardway.game.ServiceActor;
 import dev.shardway.game.Unit;
+import dev.shardway.game.UnitId;
 import dev.shardway.internal.probe.C2G_Run;
 import dev.shardway.internal.probe.C2M_Emote;
 import dev.shardway.internal.probe.C2M_Run;
@@ -81,6 +83,10 @@ class ActorsApiTest {
                     unit ->
                         scripts.call(unit, Service.single("none").address(), Actor.class, _ -> 1)))
         .hasMessageContaining("hosts no service none");
+    C2M_Run toNobody =
+        scripts.onUnit(unit -> scripts.call(unit, new UnitId(999), Actor.class, _ -> 1));
+    assertThat(catchThrowable(() -> ann.request(toNobody, M2C_Run.class)))
+        .matches(e -> ((RequestException) e).code() == ErrorCode.UNAVAILABLE_VALUE);
   }
 
   @Test

@@ -4,6 +4,15 @@ package dev.shardway.game;
 public sealed interface Address permits UnitId, Address.OfService, Address.OfScene {
   /** One actor of a service: see {@link Service#at}. */
   record OfService(String service, String key) implements Address {
+    private static final int MAX_KEY = 128;
+
+    public OfService {
+      if (key.length() > MAX_KEY || key.chars().anyMatch(Character::isISOControl)) {
+        throw new IllegalArgumentException(
+            "a service's key has up to " + MAX_KEY + " characters, and no control character");
+      }
+    }
+
     @Override
     public String toString() {
       return key.isEmpty() ? service : service + "/" + key;

@@ -5,7 +5,6 @@ import java.util.regex.Pattern;
 /** Names a game's own kind of actor, which the cluster runs on one of its Maps. Immutable. */
 public final class Service {
   private static final Pattern NAME = Pattern.compile("[A-Za-z][\\w-]{0,63}");
-  private static final int MAX_KEY = 128;
 
   private final String name;
   private final boolean keyed;
@@ -52,9 +51,8 @@ public final class Service {
     if (!keyed) {
       throw new IllegalStateException("service " + name + " takes no key");
     }
-    if (key.isEmpty() || key.length() > MAX_KEY || key.chars().anyMatch(Character::isISOControl)) {
-      throw new IllegalArgumentException(
-          "a service's key has 1 to " + MAX_KEY + " characters, and no control character");
+    if (key.isEmpty()) {
+      throw new IllegalArgumentException("service " + name + " needs a key that is not empty");
     }
     return new Address.OfService(name, key);
   }

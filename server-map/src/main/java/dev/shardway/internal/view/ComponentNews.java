@@ -21,7 +21,7 @@ public final class ComponentNews {
             name ->
                 entity
                     .components()
-                    .peek(name)
+                    .peekShown(name)
                     .map(value -> of(entity, name, value))
                     .orElseGet(() -> named(entity, name).setRemoved(true).build()))
         .toList();

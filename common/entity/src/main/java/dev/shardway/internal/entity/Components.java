@@ -96,10 +96,18 @@ public final class Components {
   /** Visits those that are shown to exactly these viewers. */
   public void forEachShown(Viewers viewers, BiConsumer<String, Message> visitor) {
     for (Slot slot : slots) {
-      if (slot.component().viewers() == viewers) {
+      if (slot.component().viewers() == viewers && canShow(slot)) {
         visitor.accept(slot.component().name(), slot.value());
       }
     }
+  }
+
+  /** As {@link #peek}, and empty for a value that cannot be shown. */
+  public Optional<Message> peekShown(String name) {
+    return slots.stream()
+        .filter(slot -> slot.component().name().equals(name) && canShow(slot))
+        .map(Slot::value)
+        .findAny();
   }
 
   /** Takes the other's saved components in place of its own, as clean. */
@@ -300,6 +308,15 @@ public final class Components {
       throw new ComponentException(
           next.component().name(), "is too large: watchers can be shown 8 KiB of one entity");
     }
+  }
+
+  /** A value that was loaded or migrated has not passed the limits that setting one does. */
+  private boolean canShow(Slot slot) {
+    return switch (slot.component().viewers()) {
+      case NOBODY -> false;
+      case OWNER -> slot.value().getSerializedSize() <= MAX_FOR_CLIENT;
+      case WATCHERS -> slots.stream().mapToLong(Slot::bytesForWatchers).sum() <= MAX_FOR_WATCHERS;
+    };
   }
 
   private int keptBytes() {

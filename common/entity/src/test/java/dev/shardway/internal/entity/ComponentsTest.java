@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
+import com.google.protobuf.StringValue;
 import com.google.protobuf.UnknownFieldSet;
 import dev.shardway.game.Component;
+import dev.shardway.game.Viewers;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -244,5 +246,20 @@ class ComponentsTest {
     Bag many = Bag.newBuilder().addAllItems(Collections.nCopies(50_000, SWORD)).build();
     assertThatThrownBy(() -> entity.set(BAG, many)).hasMessageContaining("too large");
     assertThat(entity.has(BAG)).isFalse();
+  }
+
+  @Test
+  void aLoadedValueThatIsTooLargeToShowIsKeptAndNotShown() {
+    Component<StringValue> note = Component.of("note", StringValue.getDefaultInstance()).saved();
+    entity.set(note, StringValue.of("x".repeat(70_000)));
+
+    for (Viewers viewers : List.of(Viewers.OWNER, Viewers.WATCHERS)) {
+      Components loaded = Components.load(List.of(note.shownTo(viewers)), entity.toStored());
+      List<String> shown = new ArrayList<>();
+      loaded.forEachShown(viewers, (name, _) -> shown.add(name));
+      assertThat(shown).isEmpty();
+      assertThat(loaded.peekShown("note")).isEmpty();
+      assertThat(loaded.get(note).getValue()).hasSize(70_000);
+    }
   }
 }

@@ -1,7 +1,9 @@
 package dev.shardway.internal.game;
 
 import com.google.protobuf.Message;
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.actor.Handlers;
+import dev.shardway.proto.ErrorCode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +38,7 @@ public final class Repertoire<A extends dev.shardway.game.Actor>
   public <M extends Message> Repertoire<A> onRequest(
       Class<M> type, BiFunction<A, M, Message> handler) {
     installer.addFileOf(type);
-    handlers.onRequest(type, (actor, request) -> handler.apply(faceOf(actor), request));
+    handlers.onRequest(type, (actor, request) -> answer(handler, actor, request));
     return this;
   }
 
@@ -54,7 +56,7 @@ public final class Repertoire<A extends dev.shardway.game.Actor>
       Class<M> type, BiFunction<A, M, Message> handler) {
     installer.addFileOf(type);
     handlers.onWaitingRequest(
-        type, (actor, request) -> Waiting.call(actor, () -> handler.apply(faceOf(actor), request)));
+        type, (actor, request) -> Waiting.call(actor, () -> answer(handler, actor, request)));
     return this;
   }
 
@@ -70,6 +72,18 @@ public final class Repertoire<A extends dev.shardway.game.Actor>
 
   boolean isEmpty() {
     return handlers.isEmpty() && timers.isEmpty();
+  }
+
+  private <M> Message answer(BiFunction<A, M, Message> handler, GameActor actor, M request) {
+    A face = faceOf(actor);
+    try {
+      return handler.apply(face, request);
+    } catch (Refusal refusal) {
+      // That came from a call of its own. Passed on, it would tell the asker that no handler ran.
+      throw refusal.code() == ErrorCode.NOT_DELIVERED_VALUE
+          ? new Refusal(ErrorCode.UNAVAILABLE, "" + refusal.getMessage())
+          : refusal;
+    }
   }
 
   private A faceOf(GameActor actor) {
