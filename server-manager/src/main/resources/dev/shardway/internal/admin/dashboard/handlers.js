@@ -6,6 +6,9 @@ import { Rows, textCells } from './rows.js';
 
 const LISTED = 9;
 
+/** This page's own question, which runs off the loops and so delays nobody. */
+const OWN = 'Process_GetVitals';
+
 const rows = new Rows(
   find('#handlers tbody'),
   /** @param {Handler & {process: string}} handler */
@@ -34,6 +37,7 @@ export function showHandlers(processes) {
   rows.show(
     processes
       .flatMap(({ id, handlers = [] }) => handlers.map((handler) => ({ ...handler, process: id })))
+      .filter(({ name }) => name !== OWN)
       .sort((a, b) => b.longestMs - a.longestMs || b.share - a.share)
       .slice(0, LISTED),
   );

@@ -107,6 +107,8 @@ export class SceneView {
     try {
       this.#map.ground = new Ground((await fetchJson(`/maps/${map}`)).polygons);
       this.#groundOf = map;
+      // A zoom that suited the last map may lose this one.
+      this.#fitted = !this.#followed;
       return '';
     } catch (error) {
       this.#groundOf = undefined;
