@@ -33,7 +33,8 @@ class OperationsIT {
   void upSurvivesDeathsDrainsAndRestartsAndLeavesNothingBehind() throws IOException {
     Launch up = cluster.up();
     assertThat(up.out())
-        .startsWith("Logs are in " + cluster.data().resolve("logs") + "\nDashboard: http://")
+        .startsWith("Logs are in " + cluster.data().resolve("logs") + "\nPlay: http://")
+        .contains("\nDashboard: http://")
         .contains("#token=" + Files.readString(cluster.data().resolve("admin-token")))
         .endsWith("\nShardway ready: log in at " + cluster.realm() + "\n");
 
