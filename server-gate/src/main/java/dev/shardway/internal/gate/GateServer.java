@@ -27,8 +27,12 @@ import java.util.function.Supplier;
 
 /** A Gate process. */
 public final class GateServer implements Server {
-  private static final int DRAIN_STEP = 10;
-  private static final Duration DRAIN_PAUSE = Duration.ofMillis(40);
+  /**
+   * A drain sends 20 clients a second away from each loop, or more if that would take over 20 s.
+   */
+  private static final int MOST_DRAIN_STEPS = 400;
+
+  private static final Duration DRAIN_PAUSE = Duration.ofMillis(50);
 
   private final Node node;
   private final Map<ActorLoop, GateLoop> loops = new ConcurrentHashMap<>();
@@ -88,10 +92,11 @@ public final class GateServer implements Server {
   @Override
   public void drain() {
     node.beginStopping();
-    // In steps, so that no client waits in a queue of all the others.
+    // In small steps, so that no client waits behind others at a Gate that has only just started.
+    int busiest = loops.values().stream().mapToInt(GateLoop::players).max().orElse(0);
+    int step = Math.max(1, Math.ceilDiv(busiest, MOST_DRAIN_STEPS));
     while (node.isAnotherReady()
-        && node.onEachLoop(loop -> on(loop).sendAway(DRAIN_STEP)).stream()
-            .anyMatch(sent -> sent > 0)) {
+        && node.onEachLoop(loop -> on(loop).sendAway(step)).stream().anyMatch(sent -> sent > 0)) {
       Errands.sleep(DRAIN_PAUSE);
     }
   }

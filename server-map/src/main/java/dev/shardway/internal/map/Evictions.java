@@ -9,26 +9,34 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Lets a process's units leave their closing scenes a few at a time, while the rest play on. All at
- * once, each would stand still until nearly all had moved. For any thread.
+ * Lets a process's units leave their closing scenes one after another, while the rest play on. All
+ * at once, each would stand still until nearly all had moved. For any thread.
  */
 final class Evictions {
-  private static final int WIDEST = 8;
+  /** Each move costs a whole view at a Map, a Gate and a client. */
+  private static final Duration GAP = Duration.ofMillis(25);
+
+  /** A crowd moves with smaller gaps, so as to take no longer. */
+  private static final Duration SPREAD = Duration.ofSeconds(13);
 
   /** After this a unit goes out of turn, so that a slow store still saves all before the end. */
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(15);
 
   private final SequencedSet<Unit> waiting = new LinkedHashSet<>();
   private final Set<Unit> underway = new HashSet<>();
+  private int crowd;
 
-  /** It starts at one, since the first to move meet code that has never run. */
+  /** How many may be underway. It starts at one, as the first meets code that has never run. */
   private int width = 1;
 
   synchronized void add(Unit unit) {
     if (!underway.contains(unit) && waiting.add(unit)) {
-      CompletableFuture.delayedExecutor(LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS)
-          .execute(() -> begin(unit));
-      fill();
+      after(LONGEST_WAIT, () -> begin(unit));
+      boolean isIdle = crowd == 0;
+      crowd = Math.max(crowd, waiting.size());
+      if (isIdle) {
+        step();
+      }
     }
   }
 
@@ -36,15 +44,20 @@ final class Evictions {
   synchronized void ended(Unit unit) {
     waiting.remove(unit);
     if (underway.remove(unit)) {
-      width = Math.min(width + 1, WIDEST);
-      fill();
+      width++;
     }
   }
 
-  private void fill() {
-    while (underway.size() < width && !waiting.isEmpty()) {
+  private synchronized void step() {
+    if (waiting.isEmpty()) {
+      crowd = 0;
+      return;
+    }
+    if (underway.size() < width) {
       begin(waiting.getFirst());
     }
+    Duration share = SPREAD.dividedBy(crowd);
+    after(share.compareTo(GAP) < 0 ? share : GAP, this::step);
   }
 
   private synchronized void begin(Unit unit) {
@@ -52,5 +65,9 @@ final class Evictions {
       underway.add(unit);
       unit.strand().execute(() -> Travel.toSuccessor(unit));
     }
+  }
+
+  private static void after(Duration delay, Runnable code) {
+    CompletableFuture.delayedExecutor(delay.toNanos(), TimeUnit.NANOSECONDS).execute(code);
   }
 }
