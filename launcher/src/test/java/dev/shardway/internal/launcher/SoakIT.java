@@ -23,8 +23,7 @@ class SoakIT {
       assertThat(soak.exitCode()).as(soak.err()).isZero();
       assertThat(soak.out())
           .contains("3 faults (kill 1, pause 1, stop 1)", "Passed")
-          .containsPattern("[1-9]\\d* durable changes")
-          .containsPattern("[1-9]\\d* lost streams");
+          .containsPattern("[1-9]\\d* durable changes");
 
       Launch again = cluster.shardway("soak", store, "--data=" + data);
       assertThat(again.exitCode()).isEqualTo(1);

@@ -102,7 +102,7 @@ public final class Node implements AutoCloseable {
     Monitor opened = new Monitor(listen, process, group, incidents, this::whyNotReady);
     closers.push(opened::close);
     Metrics metrics = opened.metrics();
-    metrics.gauge("store.queue", "Store operations that have not ended", store::queued);
+    metrics.gauge("store.queue", "Store operations that wait for their turn", store::queued);
     // Read without the loops' leave, so that a stuck one cannot hold up a scrape.
     metrics.gauge(
         "actors", "Live actors", () -> loops.stream().mapToInt(ActorLoop::actorCount).sum());
