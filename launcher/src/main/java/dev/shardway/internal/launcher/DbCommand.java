@@ -104,7 +104,9 @@ final class DbCommand {
 
     @Option(
         names = "--allow-running",
-        description = "Go on although the cluster runs. The source is read as of one moment.")
+        description =
+            "Go on although the cluster runs, and read the source as of one moment. Never"
+                + " write to a store that is in use.")
     private boolean allowRunning;
 
     @Option(

@@ -71,7 +71,7 @@ final class PakCommand {
 
   @Command(name = "list", description = "Prints the paths in a pak, relative to its mount point.")
   void list(
-      @Parameters(paramLabel = "FILE") Path file,
+      @Parameters(paramLabel = "FILE", description = "The pak to read.") Path file,
       @Option(
               names = {"-l", "--long"},
               description = "Adds the version, the mount point, sizes and methods.")
@@ -108,8 +108,8 @@ final class PakCommand {
 
   @Command(name = "extract", description = "Verifies a pak's files and writes them below a folder.")
   void extract(
-      @Parameters(paramLabel = "FILE") Path file,
-      @Parameters(paramLabel = "DIR") Path folder,
+      @Parameters(paramLabel = "FILE", description = "The pak to read.") Path file,
+      @Parameters(paramLabel = "DIR", description = "Where its files go.") Path folder,
       @Mixin Keys keys)
       throws IOException, InterruptedException {
     try (PakReader pak = open(file, keys)) {
@@ -125,8 +125,8 @@ final class PakCommand {
 
   @Command(name = "create", description = "Packs a folder. The same input gives the same bytes.")
   void create(
-      @Parameters(paramLabel = "DIR") Path folder,
-      @Parameters(paramLabel = "FILE") Path file,
+      @Parameters(paramLabel = "DIR", description = "The folder to pack.") Path folder,
+      @Parameters(paramLabel = "FILE", description = "The pak to write.") Path file,
       @Mixin Packing packing)
       throws IOException, InterruptedException {
     PakOptions options = packing.options();
@@ -151,7 +151,7 @@ final class PakCommand {
       name = "deps",
       description = "Prints the /Game/ packages that a .uasset or .umap imports.")
   void deps(
-      @Parameters(paramLabel = "FILE") Path file,
+      @Parameters(paramLabel = "FILE", description = "A .uasset or .umap.") Path file,
       @Option(names = "--all", description = "Also prints native, engine and plugin packages.")
           boolean all)
       throws IOException, InterruptedException {

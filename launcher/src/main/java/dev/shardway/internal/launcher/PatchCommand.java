@@ -53,7 +53,8 @@ final class PatchCommand {
 
   @Command(name = "serve", description = "Serves a releases folder over HTTP until it is stopped.")
   void serve(
-      @Parameters(paramLabel = "RELEASES") Path releases,
+      @Parameters(paramLabel = "RELEASES", description = "The folder that `publish` wrote.")
+          Path releases,
       @Option(
               names = "--port",
               paramLabel = "N",
@@ -83,7 +84,9 @@ final class PatchCommand {
   }
 
   @Command(name = "history", description = "Lists the kept releases.")
-  void history(@Parameters(paramLabel = "RELEASES") Path releases)
+  void history(
+      @Parameters(paramLabel = "RELEASES", description = "The folder that `publish` wrote.")
+          Path releases)
       throws IOException, InterruptedException {
     print(
         releases,
@@ -99,7 +102,8 @@ final class PatchCommand {
       name = "rollback",
       description = "Makes an earlier release's content live, under a new number.")
   void rollback(
-      @Parameters(paramLabel = "RELEASES") Path releases,
+      @Parameters(paramLabel = "RELEASES", description = "The folder that `publish` wrote.")
+          Path releases,
       @Option(
               names = "--to",
               paramLabel = "N",
@@ -114,7 +118,8 @@ final class PatchCommand {
       name = "prune",
       description = "Deletes old releases, and the content that only they use.")
   void prune(
-      @Parameters(paramLabel = "RELEASES") Path releases,
+      @Parameters(paramLabel = "RELEASES", description = "The folder that `publish` wrote.")
+          Path releases,
       @Option(
               names = "--keep",
               required = true,
@@ -128,7 +133,9 @@ final class PatchCommand {
   @Command(
       name = "keygen",
       description = "Writes a new Ed25519 private key to FILE, and its public key to FILE.pub.")
-  void keygen(@Parameters(paramLabel = "FILE") Path file) throws IOException, InterruptedException {
+  void keygen(
+      @Parameters(paramLabel = "FILE", description = "Where the private key goes.") Path file)
+      throws IOException, InterruptedException {
     Path publicFile = FileWork.explained(() -> Signing.writeNewKeys(file));
     print("Sign with " + file + " and keep it secret. Ship " + publicFile + " with the client.");
   }

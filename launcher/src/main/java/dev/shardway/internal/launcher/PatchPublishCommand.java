@@ -29,10 +29,13 @@ import picocli.CommandLine.Spec;
 final class PatchPublishCommand implements Callable<Integer> {
   @Spec private CommandSpec spec = CommandSpec.create();
 
-  @Parameters(index = "0", paramLabel = "SOURCE")
+  @Parameters(index = "0", paramLabel = "SOURCE", description = "The folder of cooked content.")
   private Path source = Path.of("");
 
-  @Parameters(index = "1", paramLabel = "RELEASES")
+  @Parameters(
+      index = "1",
+      paramLabel = "RELEASES",
+      description = "The folder of releases. It is made if it is missing.")
   private Path releases = Path.of("");
 
   @Option(

@@ -43,10 +43,10 @@ import picocli.CommandLine.Spec;
 final class PatchUpdateCommand implements Callable<Integer> {
   @Spec private CommandSpec spec = CommandSpec.create();
 
-  @Parameters(index = "0", paramLabel = "URL")
+  @Parameters(index = "0", paramLabel = "URL", description = "Where the releases are served.")
   private URI address = URI.create("");
 
-  @Parameters(index = "1", paramLabel = "DIR")
+  @Parameters(index = "1", paramLabel = "DIR", description = "The client's folder of assets.")
   private Path folder = Path.of("");
 
   @Option(

@@ -72,6 +72,7 @@ public final class Shardway {
   private static CommandLine configure(CommandLine commandLine) {
     return commandLine
         .setExpandAtFiles(false)
+        .setUsageHelpWidth(100)
         .setParameterExceptionHandler(
             DbCommand.hidingPasswords(commandLine.getParameterExceptionHandler()))
         .setExecutionExceptionHandler(
