@@ -83,11 +83,6 @@ public final class Table<R extends Record> {
         name, constructor, fields, Stream.concat(references.stream(), added).toList());
   }
 
-  /** This table, in which each value of {@code component} must be the id of one of its own rows. */
-  public Table<R> referencesItself(String component) {
-    return references(component, this);
-  }
-
   public String name() {
     return name;
   }

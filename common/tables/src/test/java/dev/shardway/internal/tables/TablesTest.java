@@ -36,7 +36,9 @@ class TablesTest {
 
   private static final Table<Zone> ZONES = Table.of("zones", Zone.class);
   private static final Table<Monster> MONSTERS =
-      Table.of("monsters", Monster.class).references("zones", ZONES).referencesItself("evolvesTo");
+      Table.of("monsters", Monster.class)
+          .references("zones", ZONES)
+          .references("evolvesTo", Table.of("monsters", Monster.class));
   private static final String HEADER = "ID,Walk Speed,temper,zones,evolves_to\n";
 
   @TempDir Path folder;
