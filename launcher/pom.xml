@@ -149,13 +149,13 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- These tests mostly wait for servers. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
         </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
           <systemPropertyVariables>
             <shardway.distribution>${project.build.directory}/distribution</shardway.distribution>
             <shardway.archive>${project.build.directory}/shardway-${project.version}.tar.gz</shardway.archive>
