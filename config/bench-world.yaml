@@ -8,6 +8,7 @@ processes:
     client: 127.0.0.1:10002
   - id: gate-1
     role: gate
+    threads: 2 # one is nearly busy with the socket writes of 10,000
   - id: map-1
     role: map
   - id: location-1
