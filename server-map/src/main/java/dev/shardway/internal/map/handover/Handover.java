@@ -2,24 +2,16 @@ package dev.shardway.internal.map.handover;
 
 import com.google.protobuf.Message;
 import dev.shardway.game.Outcome;
-import dev.shardway.game.Point;
 import dev.shardway.game.Refusal;
 import dev.shardway.game.UnitId;
 import dev.shardway.internal.actor.Destination;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.custody.Lease;
-import dev.shardway.internal.entity.Components;
 import dev.shardway.internal.game.GameActor;
 import dev.shardway.internal.map.space.Entity;
-import dev.shardway.internal.map.space.EntityIds;
-import dev.shardway.internal.map.space.Reminders;
 import dev.shardway.internal.map.space.Space;
-import dev.shardway.internal.map.space.World;
-import dev.shardway.internal.map.unit.Avatar;
 import dev.shardway.internal.map.unit.Phase;
 import dev.shardway.internal.map.unit.Unit;
-import dev.shardway.internal.map.unit.UnitEvents;
-import dev.shardway.internal.map.unit.UnitHost;
 import dev.shardway.internal.proto.M2M_Accepted;
 import dev.shardway.internal.proto.M2M_Arrive;
 import dev.shardway.internal.proto.M2M_Arrived;
@@ -28,28 +20,20 @@ import dev.shardway.internal.proto.M2M_Offer;
 import dev.shardway.internal.proto.PackedComponents;
 import dev.shardway.internal.proto.PackedCrossing;
 import dev.shardway.internal.proto.PackedEntity;
-import dev.shardway.internal.proto.PackedLease;
 import dev.shardway.internal.proto.PackedScene;
-import dev.shardway.internal.records.BsonBytes;
-import dev.shardway.internal.records.CharacterRecord;
 import dev.shardway.internal.records.Place;
 import dev.shardway.internal.store.Document;
-import dev.shardway.internal.wire.MessageType;
-import dev.shardway.proto.EntityInfo;
 import dev.shardway.proto.ErrorCode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.jspecify.annotations.Nullable;
 
@@ -87,20 +71,15 @@ public final class Handover {
   /** With one more parcel of the largest size, a part still fits a link's message. */
   private static final int PART_BYTES = 1 << 20;
 
-  /** A unit, and the place that its document is to name. */
-  private record Traveller(Unit unit, Place place, boolean keepsMotion, @Nullable Frontier border) {
-    Traveller(Unit unit, Place place, boolean keepsMotion) {
-      this(unit, place, keepsMotion, null);
-    }
-  }
-
   private final GameActor sender;
   private final InstanceId source;
   private final InstanceId destination;
   private final Destination link;
   private final long number = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
-  private final Set<PackedComponents> accepted = new HashSet<>();
-  private final Set<Integer> acceptedOpcodes = new HashSet<>();
+
+  /** What the destination has said that it can read. */
+  private final Contents accepted = Contents.none();
+
   private boolean isDestinationGone;
 
   /** Whether a request has gone unanswered, and so may have had its effect. */
@@ -121,7 +100,7 @@ public final class Handover {
 
   /** Moves a unit to a place in another scene. A refusal leaves it here, unless it was stale. */
   public void send(Unit unit, Place place) {
-    sendAlone(new Traveller(unit, place, false), false);
+    sendAlone(new Traveller(unit, place, false, null), false);
   }
 
   /**
@@ -130,7 +109,7 @@ public final class Handover {
    * @param isSameScene whether that is this scene, which has moved whole without it
    */
   public void sendAfterScene(Unit unit, boolean isSameScene) {
-    sendAlone(new Traveller(unit, unit.avatar().place(), true), isSameScene);
+    sendAlone(new Traveller(unit, unit.avatar().place(), true, null), isSameScene);
   }
 
   /** Has the next region keep a seat for a unit that plays on. {@link #cross} may follow. */
@@ -150,11 +129,10 @@ public final class Handover {
 
   /** Moves a monster or an object over a border, if it is still due once it is expected there. */
   public void cross(Entity entity, Space space, Frontier border, BooleanSupplier isDue) {
-    M2M_Offer.Builder offer =
-        M2M_Offer.newBuilder()
-            .setCrossesFrom(border.region())
-            .addAllOpcodes(opcodesIn(entity, space));
-    offer(offer, Stream.of(entity.components()), PATIENCE);
+    offer(
+        M2M_Offer.newBuilder().setCrossesFrom(border.region()),
+        Contents.of(entity, space),
+        PATIENCE);
     if (!isDue.getAsBoolean()) {
       return;
     }
@@ -172,19 +150,11 @@ public final class Handover {
   }
 
   private void offerSeat(Unit unit, @Nullable Frontier border, Duration patience) {
-    Avatar avatar = unit.avatar();
-    M2M_Offer.Builder seat =
-        offerOfSeat(unit.unitId(), avatar.lease().epoch() + 1)
-            .addAllOpcodes(opcodesIn(List.of(unit)));
+    M2M_Offer.Builder seat = offerOfSeat(unit.unitId(), unit.avatar().lease().epoch() + 1);
     if (border != null) {
       seat.setCrossesFrom(border.region());
     }
-    offer(seat, Stream.of(avatar.entity().components()), patience);
-  }
-
-  private boolean hasBeenRead(Unit unit) {
-    return acceptedOpcodes.containsAll(opcodesIn(List.of(unit)))
-        && accepted.contains(Parcel.pack(unit.avatar().entity().components()));
+    offer(seat, Contents.of(unit), patience);
   }
 
   private void sendAlone(Traveller traveller, boolean isSameScene) {
@@ -194,20 +164,20 @@ public final class Handover {
     try {
       if (traveller.border() == null) {
         offerSeat(unit, null, PATIENCE);
-      } else if (!hasBeenRead(unit)) {
+      } else if (!accepted.containsAll(Contents.of(unit))) {
         offerSeat(unit, traveller.border(), FROZEN_PATIENCE);
       }
-      committed = Lease.handTo(destination, List.of(transferOf(traveller))).getFirst();
+      committed = Lease.handTo(destination, List.of(traveller.transfer())).getFirst();
     } catch (RuntimeException refusal) {
       callOff(List.of(unit.unitId().value()));
       unit.playOn();
       throw refusal;
     }
-    PackedEntity.Builder parcel = pack(traveller, committed, isSameScene);
+    PackedEntity.Builder parcel = traveller.pack(committed, isSameScene);
     // The reply to the request that moved the unit belongs in the stream that goes along.
     unit.afterAnswering(
         () -> {
-          PackedEntity whole = withClient(parcel, unit);
+          PackedEntity whole = traveller.seal(parcel);
           M2M_Arrived arrived = deliver(M2M_Arrive.newBuilder().addEntities(whole));
           finish(unit, committed, whole, arrived.getUnitsMap());
         });
@@ -233,13 +203,13 @@ public final class Handover {
     List<Traveller> travellers = new ArrayList<>();
     for (Unit unit : units) {
       unit.pause();
-      travellers.add(new Traveller(unit, unit.beginCommit().place(), true));
+      travellers.add(new Traveller(unit, unit.beginCommit().place(), true, null));
     }
     List<Lease.Transfer> transfers = new ArrayList<>();
     List<Document> committed;
     try {
       offerScene(scene, units, FROZEN_PATIENCE);
-      travellers.forEach(traveller -> transfers.add(transferOf(traveller)));
+      travellers.forEach(traveller -> transfers.add(traveller.transfer()));
       scene.transfer().ifPresent(transfers::add);
       committed = Lease.handTo(destination, transfers);
     } catch (RuntimeException refusal) {
@@ -250,15 +220,16 @@ public final class Handover {
       throw refusal;
     }
 
-    PackedScene.Builder header = packHeader(scene);
+    PackedScene.Builder header = scene.pack();
     if (committed.size() > units.size()) {
-      header.setLease(leaseOf(committed.getLast(), new BsonDocument()));
+      header.setLease(Parcel.leaseOf(committed.getLast(), new BsonDocument()));
     }
     List<PackedEntity> parcels = new ArrayList<>();
     for (int i = 0; i < units.size(); i++) {
-      parcels.add(withClient(pack(travellers.get(i), committed.get(i), true), units.get(i)));
+      Traveller traveller = travellers.get(i);
+      parcels.add(traveller.seal(traveller.pack(committed.get(i), true)));
     }
-    for (Entity entity : othersIn(scene.space())) {
+    for (Entity entity : scene.others()) {
       parcels.add(Parcel.pack(entity, scene.space(), sender.now(), true, true).build());
       scene.space().remove(entity);
     }
@@ -287,25 +258,24 @@ public final class Handover {
   }
 
   private void offerScene(Cargo scene, List<Unit> units, Duration patience) {
-    M2M_Offer.Builder offer =
-        M2M_Offer.newBuilder().setClock(sender.clock()).addAllOpcodes(opcodesIn(units));
-    Stream<Integer> ofOthers =
-        othersIn(scene.space()).stream().flatMap(each -> opcodesIn(each, scene.space()).stream());
-    ofOthers.distinct().forEach(offer::addOpcodes);
-    sender.schedule().opcodes().distinct().forEach(offer::addOpcodes);
-    offer(offer, componentsIn(scene, units), patience);
+    offer(
+        M2M_Offer.newBuilder().setClock(sender.clock()),
+        Contents.of(scene, sender, units),
+        patience);
   }
 
-  private void offer(M2M_Offer.Builder offer, Stream<Components> contents, Duration patience) {
+  private void offer(M2M_Offer.Builder offer, Contents contents, Duration patience) {
     List<PackedComponents> unread =
-        contents.map(Parcel::pack).distinct().filter(each -> !accepted.contains(each)).toList();
-    offer.setHandover(number).setSource(source.value());
+        contents.components().stream()
+            .filter(each -> !accepted.components().contains(each))
+            .toList();
+    offer.setHandover(number).setSource(source.value()).addAllOpcodes(contents.opcodes());
     for (List<PackedComponents> part : split(unread)) {
       M2M_Offer request = offer.clearComponents().addAllComponents(part).build();
       switch (sender.call(link, request, M2M_Accepted.class, patience)) {
         case Outcome.Replied<M2M_Accepted> _ -> {
-          accepted.addAll(part);
-          acceptedOpcodes.addAll(request.getOpcodesList());
+          accepted.components().addAll(part);
+          accepted.opcodes().addAll(contents.opcodes());
         }
         case Outcome.Refused<M2M_Accepted>(int code, String why) -> throw new Refusal(code, why);
         case Outcome.Failure<M2M_Accepted> failure ->
@@ -371,93 +341,9 @@ public final class Handover {
     return Optional.empty();
   }
 
-  /** Takes the unit's entity out of the world, or leaves its ghost there. */
-  private PackedEntity.Builder pack(Traveller traveller, Document committed, boolean isSameScene) {
-    Unit unit = traveller.unit();
-    Space space = unit.host().space();
-    Entity entity = unit.avatar().entity();
-    BsonDocument body = new CharacterRecord(committed).withoutComponents().document().body();
-    Frontier border = traveller.border();
-    PackedCrossing.Builder crossing = border == null ? null : border.depart(entity);
-    PackedEntity.Builder parcel =
-        Parcel.pack(entity, space, sender.now(), isSameScene, traveller.keepsMotion())
-            .setLease(leaseOf(committed, body));
-    if (border == null || crossing == null) {
-      space.remove(entity);
-    } else {
-      unit.avatar().control().packInto(crossing);
-      parcel.setCrossing(crossing.addAllTimerNanos(unit.timerNanos()));
-      border.leaveGhost(entity);
-    }
-    unit.handedOver(isSameScene);
-    return parcel;
-  }
-
-  private static PackedEntity withClient(PackedEntity.Builder parcel, Unit unit) {
-    return parcel.setSession(unit.packSession()).addAllScheduled(unit.schedule().pack()).build();
-  }
-
-  private static PackedScene.Builder packHeader(Cargo scene) {
-    World world = scene.space().world();
-    return scene
-        .depart()
-        .setComponents(Parcel.pack(scene.components()))
-        .setHighestEntityId(world.ids().highest())
-        .addAllEntityIds(world.ids().promised())
-        .addAllEntityIds(
-            world.entities().stream()
-                .filter(Entity::isOwn)
-                .map(entity -> entity.id().value())
-                .toList());
-  }
-
-  private static Lease.Transfer transferOf(Traveller traveller) {
-    Avatar avatar = traveller.unit().avatar();
-    return new Lease.Transfer(avatar.lease(), avatar.copyAt(traveller.place()));
-  }
-
-  private static PackedLease leaseOf(Document committed, BsonDocument body) {
-    return PackedLease.newBuilder()
-        .setEpoch(committed.epoch())
-        .setRevision(committed.revision())
-        .setBody(BsonBytes.bytesOf(body))
-        .build();
-  }
-
   private static M2M_Offer.Builder offerOfSeat(UnitId character, long epoch) {
     return M2M_Offer.newBuilder()
         .addCharacters(M2M_Offer.Character.newBuilder().setId(character.value()).setEpoch(epoch));
-  }
-
-  private static Stream<Components> componentsIn(Cargo scene, List<Unit> units) {
-    Stream<Entity> entities =
-        Stream.concat(
-            units.stream().map(unit -> unit.avatar().entity()), othersIn(scene.space()).stream());
-    return Stream.concat(Stream.of(scene.components()), entities.map(Entity::components));
-  }
-
-  private static Set<Integer> opcodesIn(List<Unit> units) {
-    Set<Integer> opcodes = new HashSet<>();
-    for (Unit unit : units) {
-      unit.schedule().opcodes().forEach(opcodes::add);
-      opcodes.addAll(opcodesIn(unit.avatar().entity(), unit.host().space()));
-    }
-    return opcodes;
-  }
-
-  private static List<Integer> opcodesIn(Entity entity, Space space) {
-    return Stream.concat(
-            space.inboxes().peek(entity).stream(),
-            space.reminders().of(entity).stream().map(Reminders.Reminder::message))
-        .map(MessageType::opcodeOf)
-        .distinct()
-        .toList();
-  }
-
-  private static List<Entity> othersIn(Space space) {
-    return space.world().entities().stream()
-        .filter(entity -> !entity.isPlayer() && entity.isOwn())
-        .toList();
   }
 
   /** Always at least one part. */
@@ -511,7 +397,7 @@ public final class Handover {
       scene.followClock(Instant.EPOCH.plusNanos(part.getClock()));
     }
     if (isMovingIn && part.hasScene()) {
-      unpackHeader(scene, part.getScene());
+      scene.unpack(part.getScene());
     }
     M2M_Arrived.Builder arrived = M2M_Arrived.newBuilder();
     for (PackedEntity packed : part.getEntitiesList()) {
@@ -543,14 +429,6 @@ public final class Handover {
     }
   }
 
-  private static void unpackHeader(Receiver scene, PackedScene header) {
-    if (scene.adopt(header, Parcel.read(header.getComponents(), scene.reader()))) {
-      EntityIds ids = scene.host().space().world().ids();
-      ids.continueFrom(
-          header.getHighestEntityId(), header.getEntityIdsList(), scene.reader().now());
-    }
-  }
-
   private static boolean crossIn(Receiver scene, Parcel parcel, long handover) {
     if (scene.frontier().admit(handover)) {
       scene.frontier().arrived(parcel.unpackOther(scene.host().space(), scene.reader()));
@@ -574,35 +452,10 @@ public final class Handover {
       return Optional.empty();
     }
     Unit unit = scene.seat(parcel.character());
-    Entity entity = unpackUnit(scene.host(), unit, parcel);
+    Entity entity = Traveller.unpack(parcel, unit);
     if (parcel.packed().hasCrossing()) {
       scene.frontier().arrived(entity);
     }
     return Optional.of(unit);
-  }
-
-  private static Entity unpackUnit(UnitHost host, Unit unit, Parcel parcel) {
-    Space space = host.space();
-    PackedEntity packed = parcel.packed();
-    CharacterRecord record = parcel.record(host.id());
-    Components components = Parcel.read(packed.getComponents(), unit);
-    Point at = parcel.position(space).or(() -> host.entranceFor(record)).orElseThrow();
-    World world = space.world();
-    boolean isSameScene =
-        (world.ids().redeem(packed.getInfo().getEntityId()) || world.ids().areShared())
-            && packed.getInfo().getEntityId() != 0;
-    int id =
-        isSameScene && parcel.canKeepId(world)
-            ? packed.getInfo().getEntityId()
-            : world.newId(unit.now());
-    EntityInfo info = host.dress(unit.unitId(), record, components).setEntityId(id).build();
-    Entity entity = parcel.unpack(info, components, at, space, unit);
-    unit.schedule().unpack(packed.getScheduledList());
-    unit.arrive(
-        record,
-        entity,
-        packed,
-        isSameScene ? UnitEvents.Entry.SCENE_MOVE : UnitEvents.Entry.TRANSFER);
-    return entity;
   }
 }

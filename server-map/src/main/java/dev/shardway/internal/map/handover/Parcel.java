@@ -34,6 +34,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.bson.BsonDocument;
 
 /** All that is data about one entity, on its way to another scene. */
 public record Parcel(PackedEntity packed) {
@@ -69,6 +70,14 @@ public record Parcel(PackedEntity packed) {
     return PackedComponents.newBuilder()
         .setSaved(BsonBytes.bytesOf(components.copyOfSaved()))
         .putAllUnsaved(components.unsaved())
+        .build();
+  }
+
+  static PackedLease leaseOf(Document committed, BsonDocument body) {
+    return PackedLease.newBuilder()
+        .setEpoch(committed.epoch())
+        .setRevision(committed.revision())
+        .setBody(BsonBytes.bytesOf(body))
         .build();
   }
 

@@ -5,6 +5,7 @@ import dev.shardway.game.UnitId;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.entity.Components;
 import dev.shardway.internal.game.GameActor;
+import dev.shardway.internal.map.space.EntityIds;
 import dev.shardway.internal.map.unit.Unit;
 import dev.shardway.internal.map.unit.UnitHost;
 import dev.shardway.internal.proto.PackedScene;
@@ -45,5 +46,13 @@ public interface Receiver {
   /** Refuses unless the scene is a region. */
   default Frontier frontier() {
     throw new Refusal(ErrorCode.UNAVAILABLE, "that scene is no region");
+  }
+
+  /** Takes what {@link Cargo#pack} gave. A repeat changes nothing. */
+  default void unpack(PackedScene scene) {
+    if (adopt(scene, Parcel.read(scene.getComponents(), reader()))) {
+      EntityIds ids = host().space().world().ids();
+      ids.continueFrom(scene.getHighestEntityId(), scene.getEntityIdsList(), reader().now());
+    }
   }
 }

@@ -2,45 +2,22 @@ package dev.shardway.internal.map.scene;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.shardway.game.Refusal;
-import dev.shardway.game.UnitId;
 import dev.shardway.internal.actor.Actor;
 import dev.shardway.internal.actor.ActorLoop;
 import dev.shardway.internal.actor.Clock;
-import dev.shardway.internal.actor.Handlers;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.actor.Strand;
-import dev.shardway.internal.actor.Timer;
 import dev.shardway.internal.config.WorldConfig;
 import dev.shardway.internal.game.Edition;
 import dev.shardway.internal.link.Envelope;
-import dev.shardway.internal.map.handover.Handover;
 import dev.shardway.internal.map.space.EntityIds;
 import dev.shardway.internal.map.space.Inboxes;
 import dev.shardway.internal.map.space.Space;
 import dev.shardway.internal.map.space.World;
-import dev.shardway.internal.map.unit.Unit;
 import dev.shardway.internal.nav.Pathfinder;
-import dev.shardway.internal.proto.G2M_CreateUnit;
-import dev.shardway.internal.proto.M2G_CreateUnit;
-import dev.shardway.internal.proto.M2M_Arrive;
-import dev.shardway.internal.proto.M2M_CallOff;
-import dev.shardway.internal.proto.M2M_Offer;
-import dev.shardway.internal.proto.Region_ListStrays;
-import dev.shardway.internal.proto.Region_News;
-import dev.shardway.internal.proto.Region_Strays;
-import dev.shardway.internal.proto.Region_Tell;
-import dev.shardway.internal.proto.Region_Told;
-import dev.shardway.internal.proto.Scene_Count;
-import dev.shardway.internal.proto.Scene_Counted;
 import dev.shardway.internal.proto.Scene_Deliver;
-import dev.shardway.internal.proto.Scene_FindMailbox;
-import dev.shardway.internal.proto.Scene_FindUnit;
-import dev.shardway.internal.proto.Scene_FoundMailbox;
-import dev.shardway.internal.proto.Scene_FoundUnit;
-import dev.shardway.internal.proto.Scene_GetSnapshot;
 import dev.shardway.internal.records.RegionGrid;
 import dev.shardway.internal.records.SceneKey;
-import dev.shardway.internal.wire.MessageType;
 import dev.shardway.proto.ErrorCode;
 import java.time.Duration;
 import java.util.List;
@@ -53,8 +30,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One running copy of a map, from its opening to its end on this Map. Its loop's orders, from
- * {@link #open} to {@link #toString}, are for any thread; the rest needs its turn.
+ * The life of one running copy of a map, from its opening to its end on this Map. The methods from
+ * {@link #open} to {@link #toString} are for any thread; the rest need the scene's turn.
  */
 public final class Scene extends Actor {
   public static final String CLOSURES_LOST =
@@ -62,33 +39,8 @@ public final class Scene extends Actor {
 
   private static final Logger LOG = LoggerFactory.getLogger(Scene.class);
 
-  private static final int LIST_STRAYS = MessageType.of(Region_ListStrays.class).opcode();
-
   /** How long a region stays where it has been moved, however busy that is. */
   private static final Duration SETTLING = Duration.ofMinutes(1);
-
-  private static final Duration WAY_HOME = Duration.ofSeconds(1);
-
-  private static final Handlers<Scene> HANDLERS =
-      new Handlers<Scene>()
-          .onRequest(G2M_CreateUnit.class, Scene::admit)
-          .onRequest(Scene_FindUnit.class, Scene::findUnit)
-          .onRequest(Scene_FindMailbox.class, (scene, _) -> scene.findMailbox())
-          .onRequest(M2M_Offer.class, (scene, offer) -> Handover.accept(scene.arrivals, offer))
-          .onRequest(M2M_Arrive.class, (scene, part) -> Handover.arrive(scene.arrivals, part))
-          .onMessage(M2M_CallOff.class, (scene, news) -> Handover.calledOff(scene.arrivals, news))
-          .onMessage(Region_News.class, (scene, news) -> scene.arrivals.take(news))
-          .onRequest(Region_Tell.class, Scene::takeForEntity)
-          .onRequest(Region_ListStrays.class, Scene::listStrays)
-          .onMessage(Scene_Deliver.class, (scene, _) -> scene.script.deliver())
-          .onRequest(
-              Scene_GetSnapshot.class,
-              (scene, _) ->
-                  Inspection.snapshot(scene.survey.summary(), scene.space.world(), scene.now()))
-          .onRequest(
-              Scene_Count.class,
-              (scene, _) ->
-                  Scene_Counted.newBuilder().setPlayers(scene.roster.units().size()).build());
 
   private enum Stage {
     /** It is claiming its key and its document. */
@@ -117,6 +69,7 @@ public final class Scene extends Actor {
   private final Roster roster;
   private final Departures departures;
   private final @Nullable SceneRegion region;
+  private final Vacancy vacancy;
   private final Tick tick;
   private final SceneMove move;
   private final Arrivals arrivals;
@@ -124,15 +77,11 @@ public final class Scene extends Actor {
 
   private volatile Stage stage = Stage.OPENING;
 
-  private boolean isKeptOpen;
   private boolean isDraining;
   private boolean isClosedByGame;
-  private @Nullable Timer emptiness;
   private volatile boolean isMovable;
 
-  /**
-   * The script is made last of all that it is given through this scene, and may use none of it yet.
-   */
+  /** {@code scripts} is given a scene that is not fully built, and may only keep the reference. */
   public Scene(
       ActorLoop loop,
       Clock local,
@@ -167,6 +116,7 @@ public final class Scene extends Actor {
         grid == null
             ? null
             : new SceneRegion(this, game, grid, terrain.mesh(), services, roster, obstacles);
+    vacancy = new Vacancy(this, game, roster, region, () -> close(Departures.Way.AWAY));
     tick = new Tick(this, settings.tick(), space, script, survey, roster, region);
     move = new SceneMove(this, services, tick);
     arrivals = new Arrivals(this, (SceneClock) strand().clock());
@@ -194,7 +144,6 @@ public final class Scene extends Actor {
     return CompletableFuture.runAsync(
         () -> {
           stage = Stage.AWAITING;
-
           game.pause();
           start();
           arrivals.await(moving);
@@ -321,6 +270,14 @@ public final class Scene extends Actor {
         .orElseThrow(() -> new Refusal(ErrorCode.UNAVAILABLE, "that scene is no region"));
   }
 
+  Arrivals arrivals() {
+    return arrivals;
+  }
+
+  Script script() {
+    return script;
+  }
+
   /** For a test. */
   public boolean feignsGhosts() {
     return services.feignsGhosts();
@@ -339,8 +296,7 @@ public final class Scene extends Actor {
   }
 
   public void keepOpen(boolean isKeptOpen) {
-    this.isKeptOpen = isKeptOpen;
-    watchEmptiness();
+    vacancy.keepOpen(isKeptOpen);
   }
 
   public void closeForGame() {
@@ -374,7 +330,6 @@ public final class Scene extends Actor {
     game.beginTimers();
     tick.begin();
     region().ifPresent(SceneRegion::begin);
-
     watchEmptiness();
   }
 
@@ -402,7 +357,7 @@ public final class Scene extends Actor {
       move.begin();
       return;
     }
-    if (!roster.isEmpty() || isKeptOpen) {
+    if (!roster.isEmpty() || isKeptOpen()) {
       LOG.info("{} opens afresh on another Map, as the game does not call moveScenesWhole", this);
     }
     close(Departures.Way.TO_SUCCESSOR);
@@ -465,7 +420,7 @@ public final class Scene extends Actor {
   }
 
   boolean isKeptOpen() {
-    return isKeptOpen;
+    return vacancy.isKeptOpen();
   }
 
   /** The move is committed. */
@@ -492,10 +447,7 @@ public final class Scene extends Actor {
   }
 
   private void watchEmptiness() {
-    if (emptiness != null) {
-      emptiness.cancel();
-      emptiness = null;
-    }
+    vacancy.review();
     if (isDone()) {
       laterWaiting(
           () -> {
@@ -503,27 +455,6 @@ public final class Scene extends Actor {
               end();
             }
           });
-    } else if (stage == Stage.OPEN && roster.isEmpty() && !isKeptOpen) {
-      emptiness = after(services.config().world().closeEmptyAfter(), this::closeIfUnused);
-    }
-  }
-
-  /** What opens a scene also keeps it open. */
-  private void closeIfUnused() {
-    long unused = Long.MAX_VALUE;
-    if (game.edition().sceneRules().opensByMessage(key.map())) {
-      unused = now() - game.lastMail();
-    }
-    if (region != null) {
-      unused = Math.min(unused, now() - region.border().lastWatched());
-    }
-    Duration left = services.config().world().closeEmptyAfter().minusNanos(unused);
-    if (left.isPositive()) {
-      emptiness = after(left, this::closeIfUnused);
-    } else if (region != null && region.sendStraysHome()) {
-      emptiness = after(WAY_HOME, this::closeIfUnused);
-    } else {
-      close(Departures.Way.AWAY);
     }
   }
 
@@ -549,19 +480,19 @@ public final class Scene extends Actor {
 
   @Override
   protected void receive(Envelope post) throws InvalidProtocolBufferException {
-    HANDLERS.dispatch(this, post);
+    SceneHandlers.TABLE.dispatch(this, post);
   }
 
-  /** Two regions that open at once ask each other. */
+  /** Two regions that open at once wait for each other's answer. */
   @Override
   protected boolean isUrgent(int opcode) {
-    return opcode == LIST_STRAYS && stage == Stage.OPENING;
+    return opcode == SceneHandlers.LIST_STRAYS && stage == Stage.OPENING;
   }
 
-  /** It is sent once, however much the entities are told. */
+  /** One such message stands for all that entities have been told, so it may not be dropped. */
   @Override
   protected boolean isVital(int opcode) {
-    return opcode == MessageType.of(Scene_Deliver.class).opcode();
+    return opcode == SceneHandlers.DELIVER;
   }
 
   private void order(Runnable code) {
@@ -600,38 +531,5 @@ public final class Scene extends Actor {
             after(autosave, this::saveIfDeclared);
           }
         });
-  }
-
-  private M2G_CreateUnit admit(G2M_CreateUnit request) {
-    Unit unit = roster.admit(new UnitId(request.getUnitId()), request.getOwned());
-    return M2G_CreateUnit.newBuilder().setUnit(unit.id().value()).build();
-  }
-
-  private Scene_FoundUnit findUnit(Scene_FindUnit question) {
-    Optional<Unit> unit = roster.unit(new UnitId(question.getUnitId()));
-    return Scene_FoundUnit.newBuilder()
-        .setUnit(unit.map(found -> found.id().value()).orElse(0L))
-        .build();
-  }
-
-  private Region_Told takeForEntity(Region_Tell request) {
-    if (stage == Stage.AWAITING || stage == Stage.MOVED) {
-      throw new Refusal(ErrorCode.UNAVAILABLE, "the region is moving");
-    }
-    return requireRegion().forwarding().take(request);
-  }
-
-  private Region_Strays listStrays(Region_ListStrays question) {
-    if (stage == Stage.MOVED) {
-      throw new Refusal(ErrorCode.UNAVAILABLE, "the region is moving");
-    }
-    return requireRegion().strays().answer(question);
-  }
-
-  private Scene_FoundMailbox findMailbox() {
-    if (game.isStopped()) {
-      throw new Refusal(ErrorCode.UNAVAILABLE, "the scene has moved");
-    }
-    return Scene_FoundMailbox.newBuilder().setActor(game.id().value()).build();
   }
 }

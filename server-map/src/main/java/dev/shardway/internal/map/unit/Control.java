@@ -50,8 +50,11 @@ public final class Control implements Pilot {
   /** The last slide, until the client has reported since or has been corrected. */
   private @Nullable Walk slide;
 
-  /** From a crossing until the Gate has followed: the last order of each kind, to send then. */
-  private @Nullable SequencedMap<Class<?>, Message> unsent;
+  /** The one that brought it here, until the Gate has followed. */
+  private @Nullable PackedCrossing crossing;
+
+  /** The last order of each kind that was given meanwhile. */
+  private final SequencedMap<Class<?>, Message> unsent = new LinkedHashMap<>(0);
 
   /** The character's epoch makes the stamps differ from those of its former scenes. */
   Control(Actor unit, UnitSession session, Space space, Entity entity, long epoch, double debt) {
@@ -94,7 +97,7 @@ public final class Control implements Pilot {
   /** The stamp stays, so that the reports on their way still count. */
   void goOnFrom(PackedCrossing crossing) {
     stamp = crossing.getStamp();
-    unsent = new LinkedHashMap<>(0);
+    this.crossing = crossing;
     if (crossing.getFormerSpeedNanos() > 0) {
       check(crossing.getFormerSpeed())
           .speedChanged(unit.now(), Duration.ofNanos(crossing.getFormerSpeedNanos()));
@@ -104,19 +107,23 @@ public final class Control implements Pilot {
     }
   }
 
+  /** Present from a border's crossing until a session has attached. */
+  Optional<PackedCrossing> crossing() {
+    return Optional.ofNullable(crossing);
+  }
+
   /** A session has just been told that a view begins. */
   void greeted() {
-    if (unsent == null || latency.roundTrip().isEmpty()) {
+    if (crossing == null || latency.roundTrip().isEmpty()) {
       latency.greeted(unit.now());
     }
-    if (unsent != null) {
-      unsent.values().forEach(session::tellSession);
-      unsent = null;
-    }
+    crossing = null;
+    unsent.values().forEach(session::tellSession);
+    unsent.clear();
   }
 
   private void order(Message order) {
-    if (unsent == null) {
+    if (crossing == null) {
       session.tellSession(order);
     } else {
       unsent.putLast(order.getClass(), order);

@@ -1,10 +1,15 @@
 package dev.shardway.internal.map.unit;
 
+import com.google.protobuf.Message;
 import dev.shardway.game.Attempts;
 import dev.shardway.game.Refusal;
+import dev.shardway.internal.map.space.Entity;
+import dev.shardway.internal.map.space.Watcher;
+import dev.shardway.internal.map.space.World;
 import dev.shardway.internal.proto.G2M_Attach;
 import dev.shardway.internal.proto.G2M_Detach;
 import dev.shardway.internal.proto.G2M_Leave;
+import dev.shardway.internal.proto.G2M_ViewBudget;
 import dev.shardway.internal.proto.M2G_Attach;
 import dev.shardway.internal.proto.M2G_Detach;
 import dev.shardway.internal.proto.M2G_Leave;
@@ -12,8 +17,12 @@ import dev.shardway.internal.proto.Session_Replaced;
 import dev.shardway.internal.proto.Veto;
 import dev.shardway.internal.records.CharacterRecord;
 import dev.shardway.proto.ErrorCode;
+import dev.shardway.proto.M2C_EnterScene;
+import dev.shardway.proto.SceneInfo;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** What a unit does when a Gate's session begins or ends. */
 final class SessionHandlers {
@@ -45,7 +54,7 @@ final class SessionHandlers {
         return M2G_Attach.newBuilder().setVeto(vetoed.veto).build();
       }
     }
-    unit.tie(request);
+    tie(unit, request);
     if (isLogin) {
       unit.announce(UnitEvents.Entry.LOGIN);
     }
@@ -94,6 +103,49 @@ final class SessionHandlers {
       throw new Refusal(ErrorCode.CALL_FAILED, "the last changes may not be saved");
     }
     return M2G_Leave.getDefaultInstance();
+  }
+
+  static void setViewBudget(Unit unit, G2M_ViewBudget order) {
+    World world = unit.host().space().world();
+    world.setBudget(unit.avatar().entity(), viewBudget(unit, order.getBudget()));
+  }
+
+  /** Serves the session from now on, and starts it from an empty view. */
+  private static void tie(Unit unit, G2M_Attach request) {
+    UnitHost host = unit.host();
+    Entity entity = unit.avatar().entity();
+    Control control = unit.avatar().control();
+    unit.gainSession();
+    List<Message> missed =
+        control
+            .crossing()
+            .map(crossing -> host.broadcastsSince(crossing, entity))
+            .orElse(List.of());
+    SceneInfo scene = host.info();
+    unit.session()
+        .tie(
+            request,
+            M2C_EnterScene.newBuilder()
+                .setScene(
+                    request.getLevel() >= 2 ? scene : scene.toBuilder().clearRegionSize().build())
+                .setEntityId(entity.id().value())
+                .setStamp(control.stamp())
+                .setClock(unit.strand().clock().instant().toEpochMilli()));
+    control.greeted();
+    missed.forEach(unit.session()::tellSession);
+    int budget = viewBudget(unit, request.getViewBudget());
+    Watcher watcher =
+        new Watcher(
+            entity, request.getSession(), request.getLevel(), request.getHasSeenUnits(), budget);
+    host.space().world().watch(watcher);
+  }
+
+  /** The lower of the cluster's and that of the client's link. 0 is none. */
+  private static int viewBudget(Unit unit, int ofLink) {
+    return IntStream.of(unit.host().config().world().viewBudget(), ofLink)
+        .filter(limit -> limit > 0)
+        .min()
+        .orElse(0);
   }
 
   private static void checkEntry(Unit unit, G2M_Attach request, CharacterRecord stored) {

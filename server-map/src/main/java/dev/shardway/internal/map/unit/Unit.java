@@ -1,7 +1,6 @@
 package dev.shardway.internal.map.unit;
 
 import com.google.protobuf.InvalidProtocolBufferException;
-import com.google.protobuf.Message;
 import dev.shardway.game.Attempts;
 import dev.shardway.game.Point;
 import dev.shardway.game.Refusal;
@@ -19,12 +18,9 @@ import dev.shardway.internal.game.GameLoop;
 import dev.shardway.internal.game.HandlerTable;
 import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.map.space.Entity;
-import dev.shardway.internal.map.space.Watcher;
-import dev.shardway.internal.proto.G2M_Attach;
 import dev.shardway.internal.proto.G2M_Detach;
 import dev.shardway.internal.proto.M2G_BrokenMessage;
 import dev.shardway.internal.proto.M2G_UnitGone;
-import dev.shardway.internal.proto.PackedCrossing;
 import dev.shardway.internal.proto.PackedEntity;
 import dev.shardway.internal.proto.PackedSession;
 import dev.shardway.internal.records.CharacterRecord;
@@ -33,15 +29,12 @@ import dev.shardway.internal.store.Key;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.proto.EntityInfo;
 import dev.shardway.proto.ErrorCode;
-import dev.shardway.proto.M2C_EnterScene;
 import dev.shardway.proto.Recipient;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
-import java.util.stream.IntStream;
 import org.bson.BsonDocument;
 import org.jspecify.annotations.Nullable;
 
@@ -68,12 +61,6 @@ public final class Unit extends GameActor {
   private final Grace grace = new Grace(this, this::graceEnded);
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
   private Phase phase = Phase.Reserved.FOR_LOGIN;
-
-  /** Whether a client may still hold a view with these entity ids. */
-  private boolean mayBeInView;
-
-  /** From a border's crossing until a session has attached. */
-  private @Nullable PackedCrossing crossing;
 
   public Unit(
       Strand strand,
@@ -166,13 +153,11 @@ public final class Unit extends GameActor {
   /** Takes a character that a commit has given to this scene, and whose entity is in the world. */
   public void arrive(
       CharacterRecord owned, Entity entity, PackedEntity parcel, UnitEvents.Entry entry) {
-    session.unpack(parcel.getSession());
-    mayBeInView = entry == UnitEvents.Entry.SCENE_MOVE;
+    session.unpack(parcel.getSession(), entry == UnitEvents.Entry.SCENE_MOVE);
     occupy(owned, entity, new Lease(this, custody(), owned.document()));
     grace.unpack(parcel.getSession());
     if (parcel.hasCrossing()) {
-      crossing = parcel.getCrossing();
-      avatar().control().goOnFrom(crossing);
+      avatar().control().goOnFrom(parcel.getCrossing());
     }
     beginTimers(parcel.getCrossing().getTimerNanosList());
     events.entered(this, entry);
@@ -248,41 +233,6 @@ public final class Unit extends GameActor {
     events.entered(this, entry);
   }
 
-  /** Serves the session from now on, and starts it from an empty view. */
-  void tie(G2M_Attach request) {
-    Entity entity = avatar().entity();
-    grace.stop();
-    List<Message> missed = crossing == null ? List.of() : host.broadcastsSince(crossing, entity);
-    crossing = null;
-    session.tie(
-        request,
-        M2C_EnterScene.newBuilder()
-            .setScene(
-                request.getLevel() >= 2
-                    ? host.info()
-                    : host.info().toBuilder().clearRegionSize().build())
-            .setEntityId(entity.id().value())
-            .setStamp(avatar().control().stamp())
-            .setContinues(mayBeInView && request.getLevel() >= 2)
-            .setClock(strand().clock().instant().toEpochMilli()));
-    mayBeInView = true;
-    avatar().control().greeted();
-    missed.forEach(session::tellSession);
-    int budget = viewBudget(request.getViewBudget());
-    Watcher watcher =
-        new Watcher(
-            entity, request.getSession(), request.getLevel(), request.getHasSeenUnits(), budget);
-    host.space().world().watch(watcher);
-  }
-
-  /** The lower of the cluster's and that of the client's link. 0 is none. */
-  int viewBudget(int ofLink) {
-    return IntStream.of(host.config().world().viewBudget(), ofLink)
-        .filter(limit -> limit > 0)
-        .min()
-        .orElse(0);
-  }
-
   /** Messages to or from that loop may have been lost, such as a session's last. */
   public void interrupted(InstanceId peer) {
     if (session.isTiedThrough(peer)) {
@@ -299,6 +249,10 @@ public final class Unit extends GameActor {
             }
           });
     }
+  }
+
+  void gainSession() {
+    grace.stop();
   }
 
   void loseSession() {

@@ -62,7 +62,7 @@ final class UnitHandlers {
               C2M_Probe.class,
               (unit, answer) -> unit.avatar().control().latency().answered(answer, unit.now()))
           .onMessage(C2M_Ack.class, (unit, ack) -> unit.session().acknowledge(ack))
-          .onMessage(G2M_ViewBudget.class, UnitHandlers::setViewBudget)
+          .onMessage(G2M_ViewBudget.class, SessionHandlers::setViewBudget)
           .onMessage(C2M_Echo.class, UnitHandlers::echo)
           .onMessage(Unit_Pushed.class, (unit, push) -> unit.session().push(push.getMessage()))
           .onMessage(Unit_Told.class, UnitHandlers::told)
@@ -89,13 +89,6 @@ final class UnitHandlers {
   private static M2C_Clock clock(Unit unit) {
     unit.avatar().control().latency().askedForClock(unit.now());
     return M2C_Clock.newBuilder().setClock(unit.strand().clock().instant().toEpochMilli()).build();
-  }
-
-  private static void setViewBudget(Unit unit, G2M_ViewBudget order) {
-    unit.host()
-        .space()
-        .world()
-        .setBudget(unit.avatar().entity(), unit.viewBudget(order.getBudget()));
   }
 
   private static void told(Unit unit, Unit_Told told) {

@@ -51,6 +51,9 @@ public final class UnitSession {
   private long firstLoginEpoch;
   private int level;
 
+  /** Whether a client may still hold a view with this scene's entity ids. */
+  private boolean mayHoldView;
+
   /** The stream has gone on to another unit, which alone may number it now. */
   private boolean isPacked;
 
@@ -110,7 +113,8 @@ public final class UnitSession {
       stream = stream == null ? new ReliableStream() : stream;
       greeting.setStream(stream.id()).setTaken(stream.taken());
     }
-    tellSession(greeting.build());
+    tellSession(greeting.setContinues(mayHoldView && level >= 2).build());
+    mayHoldView = true;
     (stream == null ? waiting : stream.kept()).forEach(this::send);
     waiting.clear();
     waitingBytes = 0;
@@ -218,7 +222,8 @@ public final class UnitSession {
     return stream == null ? packed : packed.setStream(stream.state());
   }
 
-  void unpack(PackedSession packed) {
+  void unpack(PackedSession packed, boolean isSameScene) {
+    mayHoldView = isSameScene;
     loginEpoch = packed.getLoginEpoch();
     firstLoginEpoch = packed.getFirstLoginEpoch();
     level = packed.getLevel();
