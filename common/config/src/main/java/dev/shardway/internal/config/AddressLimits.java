@@ -1,6 +1,7 @@
 package dev.shardway.internal.config;
 
 import java.time.Duration;
+import java.util.function.Function;
 
 /**
  * What the clients of one address may do together at one process. A count of 0 is no limit.
@@ -12,4 +13,16 @@ public record AddressLimits(
     int loginsPerMinute,
     int failedPasswords,
     int failedPasswordsPerAccount,
-    Duration failedPasswordWindow) {}
+    Duration failedPasswordWindow) {
+  static AddressLimits read(Setting section, boolean development) {
+    Function<Setting, Integer> count = value -> value.integer(0, 1_000_000);
+    return new AddressLimits(
+        section.get("connections-per-address").or(development ? 0 : 100, count),
+        section.get("logins-per-address").or(development ? 0 : 120, count),
+        section.get("failed-passwords-per-address").or(development ? 0 : 50, count),
+        section.get("failed-passwords-per-account").or(development ? 0 : 10, count),
+        section
+            .get("failed-password-window")
+            .or(Duration.ofMinutes(5), value -> value.duration("1s", "24h")));
+  }
+}

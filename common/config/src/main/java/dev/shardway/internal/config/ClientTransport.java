@@ -1,5 +1,6 @@
 package dev.shardway.internal.config;
 
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,5 +15,14 @@ public record ClientTransport(
     List<Subnet> trustedProxies, @Nullable TlsFiles tls, WebSocketConfig webSocket, boolean kcp) {
   public ClientTransport {
     trustedProxies = List.copyOf(trustedProxies);
+  }
+
+  static ClientTransport read(Setting clients, Path baseFolder) {
+    Setting tls = clients.get("tls").withKeys("certificate", "key");
+    return new ClientTransport(
+        clients.get("trusted-proxies").items().stream().map(Setting::subnet).toList(),
+        tls.node() == null ? null : TlsFiles.read(tls, baseFolder),
+        WebSocketConfig.read(clients.get("websocket"), tls.node() != null),
+        clients.get("kcp").withKeys("enabled").get("enabled").or(false, Setting::flag));
   }
 }

@@ -36,8 +36,7 @@ public final class Logging {
           "org.apache.zookeeper.client.StaticHostProvider", "off",
           "org.apache.curator", "off",
           "org.mongodb.driver", "error",
-          // It logs an error if another JVM tidies the temporary folder first. A failed load
-          // throws.
+          // Its errors are noise: another JVM tidied the temporary folder first.
           "org.sqlite.SQLiteJDBCLoader", "off");
 
   private Logging() {}

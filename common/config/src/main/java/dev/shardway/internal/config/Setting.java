@@ -152,6 +152,15 @@ record Setting(String source, String path, int line, @Nullable Node node) {
     return scalar.getValue().strip();
   }
 
+  /** As {@link #text()}, but takes {@code ""}. A key with no value at all is still a mistake. */
+  String textOrEmpty() {
+    return node instanceof ScalarNode scalar
+            && scalar.getTag().equals(Tag.STR)
+            && scalar.getValue().isBlank()
+        ? ""
+        : text();
+  }
+
   private String matching(Pattern pattern, String what) {
     String text = text(what);
     if (!pattern.matcher(text).matches()) {
@@ -207,7 +216,7 @@ record Setting(String source, String path, int line, @Nullable Node node) {
   }
 
   Duration duration(String min, String max) {
-    return Duration.ofMillis(quantity(MILLIS, min, max, "a time with its unit (ms, s, m, h)"));
+    return Duration.ofMillis(quantity(MILLIS, min, max, "a time with its unit (ms, s, m, h, d)"));
   }
 
   long bytes(String min, String max) {

@@ -1,5 +1,6 @@
 package dev.shardway.internal.config;
 
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -23,27 +24,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class SettingRecords {
   private static final Map<Type, Function<Setting, Object>> SCALARS =
-      Map.of(
-          boolean.class,
-          Setting::flag,
-          int.class,
-          SettingRecords::integer,
-          Integer.class,
-          SettingRecords::integer,
-          long.class,
-          Setting::wholeNumber,
-          Long.class,
-          Setting::wholeNumber,
-          float.class,
-          setting -> (float) setting.number(),
-          double.class,
-          setting -> setting.number(),
-          Double.class,
-          setting -> setting.number(),
-          String.class,
-          setting -> setting.text(),
-          Duration.class,
-          setting -> setting.duration("0s", "36500d"));
+      Map.ofEntries(
+          Map.entry(Boolean.class, Setting::flag),
+          Map.entry(Integer.class, SettingRecords::integer),
+          Map.entry(Long.class, Setting::wholeNumber),
+          Map.entry(Float.class, SettingRecords::singlePrecision),
+          Map.entry(Double.class, setting -> setting.number()),
+          Map.entry(String.class, Setting::textOrEmpty),
+          Map.entry(Duration.class, setting -> setting.duration("0s", "36500d")));
 
   private SettingRecords() {}
 
@@ -78,7 +66,7 @@ final class SettingRecords {
   }
 
   private static Object valueOf(Setting setting, Type type, @Nullable Object usual) {
-    Function<Setting, Object> scalar = SCALARS.get(type);
+    Function<Setting, Object> scalar = SCALARS.get(boxed(type));
     if (scalar != null) {
       return scalar.apply(setting);
     }
@@ -114,6 +102,18 @@ final class SettingRecords {
 
   private static int integer(Setting setting) {
     return setting.integer(Integer.MIN_VALUE, Integer.MAX_VALUE);
+  }
+
+  private static float singlePrecision(Setting setting) {
+    float number = (float) setting.number();
+    if (Float.isInfinite(number)) {
+      throw setting.expected("a number that fits a float");
+    }
+    return number;
+  }
+
+  private static Type boxed(Type type) {
+    return type instanceof Class<?> plain ? MethodType.methodType(plain).wrap().returnType() : type;
   }
 
   private static String keyOf(RecordComponent field) {

@@ -33,7 +33,7 @@ public record WebConfig(
     section.withKeys("admin", "public", "tokens", "tls");
     List<StaffToken> tokens = StaffToken.readAll(section.get("tokens"), env, baseFolder);
     Setting files = section.get("tls").withKeys("certificate", "key");
-    TlsFiles tls = files.node() == null ? null : ClusterConfigs.tlsFiles(files, baseFolder);
+    TlsFiles tls = files.node() == null ? null : TlsFiles.read(files, baseFolder);
     Address admin = address(section.get("admin"));
     Address pages = address(section.get("public"));
     if (pages != null && Topology.overlap(pages, admin == null ? USUAL_ADDRESS : admin)) {

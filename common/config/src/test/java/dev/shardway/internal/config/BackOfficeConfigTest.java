@@ -40,6 +40,8 @@ class BackOfficeConfigTest {
     }
   }
 
+  record Event(Map<String, Boolean> switches, List<Float> odds, float rate, String greeting) {}
+
   private static final Shop USUAL =
       new Shop(
           100,
@@ -83,6 +85,29 @@ class BackOfficeConfigTest {
                 Map.of("Sword", 3),
                 new Tier("a", 2)));
     assertThat(settings.bind("absent", USUAL)).isEqualTo(USUAL);
+  }
+
+  @Test
+  void flagsAndFloatsMayBeItemsAndATextMayBeEmptied() {
+    Event usual = new Event(Map.of(), List.of(), 1, "hello");
+    GameSettings settings =
+        parse(
+                """
+                game:
+                  settings:
+                    event: {switches: {pvp: off}, odds: [0.5], greeting: ""}
+                    huge: {rate: 1e39}
+                    unsaid: {greeting: }
+                """)
+            .game()
+            .settings();
+
+    assertThat(settings.bind("event", usual))
+        .isEqualTo(new Event(Map.of("pvp", false), List.of(0.5f), 1, ""));
+    assertThatThrownBy(() -> settings.bind("huge", usual))
+        .hasMessageContaining("rate: expected a number that fits a float");
+    assertThatThrownBy(() -> settings.bind("unsaid", usual))
+        .hasMessageContaining("greeting: expected a value");
   }
 
   @ParameterizedTest

@@ -283,7 +283,7 @@ class ClusterConfigsTest {
           '    role: gate' | '\trole: gate' | 8: not valid YAML: found a tab; indent with spaces
           cave.obj | "C:\\maps\\cave.obj" | 16: not valid YAML: a backslash within double quotes
           cave.obj | ~/cave.obj | 16: maps[0].navmesh: ~ is not expanded
-          tick: 20ms | tick: 20\u200Bms | 17: world.tick: expected a time with its unit (ms, s, m, h) from 1ms to 10s, but found "20<U+200B>ms"
+          tick: 20ms | tick: 20\u200Bms | 17: world.tick: expected a time with its unit (ms, s, m, h, d) from 1ms to 10s, but found "20<U+200B>ms"
           message-burst: 7 | message-burst: 1.000 | 18: limits.message-burst: expected a whole number
           0123456789abcdef | $MY_CLUSTER_SECRET | 2: secret: variables are not expanded
           0123456789abcdef | ${MY_CLUSTER_SECRET:-x} | 2: secret: variables are not expanded
