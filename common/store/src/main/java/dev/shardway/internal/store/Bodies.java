@@ -57,7 +57,7 @@ final class Bodies {
       throw new DocumentLimitException(
           key, "it has " + size + " bytes, and the limit is " + MAX_BYTES);
     }
-    return new Document(key, document.epoch(), document.revision(), document.owner(), body);
+    return document.withBody(body);
   }
 
   private static boolean fits(BsonValue value, int levels) {

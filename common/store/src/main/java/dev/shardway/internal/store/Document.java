@@ -17,6 +17,11 @@ public record Document(Key key, long epoch, long revision, long owner, BsonDocum
     return new Document(key, 0, 1, 0, body);
   }
 
+  /** The same version with another body, which nothing has stored. */
+  public Document withBody(BsonDocument body) {
+    return new Document(key, epoch, revision, owner, body);
+  }
+
   /** The next revision, under the same owner. */
   public Write.Update save(BsonDocument body) {
     return new Write.Update(epoch, new Document(key, epoch, revision + 1, owner, body));

@@ -68,7 +68,8 @@ final class MongoIndexes implements Indexes {
       return;
     }
     declare(index);
-    // The keys first: a million that left null one by one would each be stepped over for minutes.
+    // Keys are added before the index is made. Otherwise each key leaves a dead entry under null,
+    // and stepping over a million of those takes minutes.
     if (!namesIn(index.collection()).contains(hintFor(index))) {
       for (List<BsonDocument> step = following(index, new BsonDocument());
           !step.isEmpty();
@@ -182,7 +183,8 @@ final class MongoIndexes implements Indexes {
       keysOf(index, document).forEach((name, key) -> keys.put(KEYS + "." + name, key));
       updates.add(
           new UpdateOneModel<>(
-              // By the body, since one that is deleted and made again has its first revision again.
+              // Filtered on the body, since a document that is deleted and made again repeats its
+              // revisions.
               new BsonDocument("_id", stored.get("_id"))
                   .append("body", new BsonDocument("$eq", document.body())),
               new BsonDocument("$set", keys)));

@@ -71,8 +71,13 @@ final class MongoUri {
         forDriver.add(option);
       }
     }
-    parsed = parse(parts[0], String.join("&", forDriver));
-    checkOptions();
+    try {
+      parsed = parse(parts[0], String.join("&", forDriver));
+      checkOptions();
+    } catch (StoreException e) {
+      // After a ? in a password, the rest of that password is read as the options.
+      throw parts.length == 2 && parts[1].contains("@") ? malformed() : e;
+    }
   }
 
   String database() {
@@ -97,11 +102,9 @@ final class MongoUri {
     } catch (IllegalArgumentException e) {
       if (query.isEmpty()) {
         // The driver's message may quote a part of the password.
-        throw new StoreException(
-            "the MongoDB URI is malformed; expected"
-                + " mongodb://USER:PASSWORD@HOST:PORT/DATABASE?OPTIONS, with special characters of"
-                + " the user and password percent-encoded");
+        throw malformed();
       }
+      // Throws if the fault is in the address.
       parse(address, "");
       throw new StoreException("an option in the MongoDB URI is wrong: " + e.getMessage());
     }
@@ -176,6 +179,13 @@ final class MongoUri {
     } catch (IllegalArgumentException _) {
       throw refusal(option, "has a % that must be written as %25");
     }
+  }
+
+  private static StoreException malformed() {
+    return new StoreException(
+        "the MongoDB URI is malformed; expected"
+            + " mongodb://USER:PASSWORD@HOST:PORT/DATABASE?OPTIONS, with special characters of"
+            + " the user and password percent-encoded");
   }
 
   private static StoreException refusal(String option, String why) {

@@ -74,7 +74,7 @@ public record Range(
     return isBackwards ? below(key) : above(key);
   }
 
-  /** What is read ahead of the document. */
+  /** The part that is read before the document is reached. */
   public Range before(Document document) {
     String key = index.keyOf(document);
     return isBackwards ? above(key) : below(key);

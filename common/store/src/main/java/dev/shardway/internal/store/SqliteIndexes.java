@@ -89,7 +89,9 @@ final class SqliteIndexes implements Indexes {
   }
 
   @Override
-  public void declare(Index index) {}
+  public void declare(Index index) {
+    // Writes learn of every index from the file.
+  }
 
   @Override
   public void build(Index index) {

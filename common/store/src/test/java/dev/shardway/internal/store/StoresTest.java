@@ -58,6 +58,8 @@ class StoresTest {
       strings = {
         "mongodb://a:hunter2/x@127.0.0.1:PORT/db",
         "mongodb://a:hunter2@@127.0.0.1:PORT/db",
+        "mongodb://a:1?hunter2@127.0.0.1:PORT/db",
+        "mongodb://a:1?hunter2=x@127.0.0.1:PORT/db",
         "mongo://a:hunter2@127.0.0.1:PORT"
       })
   void aMalformedUriIsNotQuoted(String malformed) {
