@@ -78,7 +78,10 @@ final class Connection {
     }
   }
 
-  /** Also closes a folder from before the cluster had a user. What clusters share stays open. */
+  /**
+   * Also restricts a folder that was made before the cluster had a user. Its parents, which
+   * clusters share, stay open.
+   */
   private void makeFolder(String path) throws KeeperException, InterruptedException {
     ZKPaths.mkdirs(zooKeeper, path);
     if (acl != OPEN_ACL_UNSAFE) {

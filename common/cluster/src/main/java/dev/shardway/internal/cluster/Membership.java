@@ -245,6 +245,7 @@ public final class Membership {
   }
 
   void closed() {
+    notices.closed();
     refuseQuestions();
     var reason = new IllegalStateException("closed before ZooKeeper was reached");
     loaded.completeExceptionally(reason);

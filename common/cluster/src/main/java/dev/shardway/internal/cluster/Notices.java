@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Small named records in ZooKeeper that tell operators what goes on, such as a drain. Play depends
  * on none. Reads answer from a cache. A change completes once it is made and cached, and waits
- * through an outage. For any thread.
+ * through an outage, but fails when the session is closed. For any thread.
  */
 public final class Notices {
   private record Notice(String name, String json) {}
@@ -29,6 +29,14 @@ public final class Notices {
     Change(byte @Nullable [] data, boolean isHeld) {
       this.data = data;
       this.isHeld = isHeld;
+    }
+
+    void end(@Nullable Throwable error) {
+      if (error == null) {
+        made.complete(null);
+      } else {
+        made.completeExceptionally(error);
+      }
     }
   }
 
@@ -86,6 +94,15 @@ public final class Notices {
         });
   }
 
+  void closed() {
+    var reason = new IllegalStateException("closed before ZooKeeper took a notice");
+    pending.forEach(
+        (node, change) -> {
+          pending.remove(node, change);
+          change.end(reason);
+        });
+  }
+
   private void make(Connection connection, String node, Change change)
       throws KeeperException, InterruptedException {
     String path = mirror.path(node);
@@ -110,9 +127,12 @@ public final class Notices {
   private CompletableFuture<Void> change(String name, Change change) {
     Change overtaken = pending.put(NodeNames.ofKey(name), change);
     if (overtaken != null) {
-      change.made.thenRun(() -> overtaken.made.complete(null));
+      change.made.whenComplete((_, error) -> overtaken.end(error));
     }
     session.wake();
+    if (session.isClosed()) {
+      closed();
+    }
     return change.made.copy();
   }
 

@@ -3,6 +3,7 @@ package dev.shardway.internal.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -30,5 +31,18 @@ class NoticesTest extends ZooKeeperFixture {
     assertThat(seen.read("plan", Word.class)).contains(new Word("changed"));
     seen.remove("plan").join();
     assertThat(seen.read("plan", Word.class)).isEmpty();
+  }
+
+  @Test
+  void aChangeThatZooKeeperNeverTookFailsAtTheClose() {
+    Coordination author = connect(address, LONG, Duration.ZERO);
+    Notices own = author.membership().notices();
+    CompletableFuture<Void> overtaken = own.keep("plan", new Word("first"));
+    CompletableFuture<Void> waiting = own.keep("plan", new Word("second"));
+
+    author.close();
+
+    assertThat(List.of(overtaken, waiting, own.remove("late")))
+        .allMatch(CompletableFuture::isCompletedExceptionally);
   }
 }
