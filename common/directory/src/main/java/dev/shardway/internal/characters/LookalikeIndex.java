@@ -75,8 +75,9 @@ final class LookalikeIndex {
     List<Write> writes = new ArrayList<>();
     for (Key key : keys) {
       Optional<Document> entry = await(store.read(key));
-      // A build without this index deletes a character and leaves its entries.
-      if (holdersIn(entry).stream().anyMatch(holder -> read(holder).isPresent())) {
+      // An entry can be stale: a build without this index leaves it at a deletion, and a fill that
+      // meets a renaming may list the former name.
+      if (holdersIn(entry).stream().anyMatch(holder -> keysOf(holder).contains(key))) {
         throw new Refusal(ErrorCode.NAME_TAKEN, "a character has a name that looks like that");
       }
       writes.add(listing(key, entry, List.of(character.value())));
@@ -166,17 +167,17 @@ final class LookalikeIndex {
             .map(id -> CompletableFuture.runAsync(() -> add(id), threads))
             .toList()
             .forEach(Errands::await);
-        record(key, batch.getLast(), false);
+        saveProgress(key, batch.getLast(), false);
       }
     }
     if (!wasFilled) {
-      record(key, 0, true);
+      saveProgress(key, 0, true);
     }
     filled.complete(true);
   }
 
   private void add(long character) {
-    for (Key key : read(character).map(found -> keysOf(found.name())).orElse(List.of())) {
+    for (Key key : keysOf(character)) {
       for (boolean isListed = false; !isListed; ) {
         Optional<Document> entry = await(store.read(key));
         List<Long> holders = holdersIn(entry);
@@ -190,7 +191,7 @@ final class LookalikeIndex {
   }
 
   /** Progress never goes back, whichever Gate writes last. */
-  private void record(Key key, long upTo, boolean isFilled) {
+  private void saveProgress(Key key, long upTo, boolean isFilled) {
     for (boolean written = false; !written; ) {
       Optional<Document> former = await(store.read(key));
       BsonDocument known = former.map(Document::body).orElseGet(BsonDocument::new);
@@ -208,8 +209,11 @@ final class LookalikeIndex {
     }
   }
 
-  private Optional<CharacterRecord> read(long character) {
-    return await(store.read(CharacterRecord.key(new UnitId(character)))).map(CharacterRecord::new);
+  /** Those of its name as it is stored now, or none if it is gone. */
+  private List<Key> keysOf(long character) {
+    return await(store.read(CharacterRecord.key(new UnitId(character))))
+        .map(stored -> keysOf(new CharacterRecord(stored).name()))
+        .orElse(List.of());
   }
 
   private static List<Key> keysOf(String name) {

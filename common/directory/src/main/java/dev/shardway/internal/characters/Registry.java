@@ -20,8 +20,8 @@ import org.bson.BsonDocument;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This package for actors, which may not block. A future fails with a {@link Refusal}. For any
- * thread.
+ * Renames and purges characters, and tells who is online, for actors, which may not block. A future
+ * fails with a {@link Refusal}. For any thread.
  */
 public final class Registry {
   private static final int BACK_OFFICE_NUMBER = 11;

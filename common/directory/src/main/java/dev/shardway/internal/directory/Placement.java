@@ -267,7 +267,7 @@ public final class Placement {
     return openOnAnyMap(opening(key).setPredecessor(predecessor.value()).build(), tried);
   }
 
-  /** As {@link #openSuccessor(SceneKey, InstanceId, Set)}, on that very loop. */
+  /** As {@link #openSuccessor(SceneKey, InstanceId, Set)}, on a given loop of another Map. */
   public InstanceId openSuccessor(SceneKey key, InstanceId predecessor, InstanceId loop) {
     Map_OpenScene request = opening(key).setPredecessor(predecessor.value()).build();
     return new InstanceId(

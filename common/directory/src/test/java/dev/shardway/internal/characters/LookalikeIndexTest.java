@@ -10,6 +10,7 @@ import dev.shardway.internal.records.CharacterRecord;
 import dev.shardway.internal.records.Place;
 import dev.shardway.internal.records.SceneKey;
 import dev.shardway.internal.store.AsyncStore;
+import dev.shardway.internal.store.Document;
 import dev.shardway.internal.store.Store;
 import dev.shardway.internal.store.Stores;
 import dev.shardway.internal.store.Worlds;
@@ -120,6 +121,20 @@ class LookalikeIndexTest {
       world.create(3, "BiII");
       world.assertTaken("Bill");
       world.assertTaken("inciser");
+    }
+  }
+
+  @Test
+  void aFormerNameThatIsStillListedHoldsNothingBack() {
+    try (World world = new World(sqlite("world"))) {
+      world.index.fill();
+      world.create(1, "Bill");
+      Document stored = world.store.read(CharacterRecord.key(new UnitId(1))).orElseThrow();
+      world.store.commit(List.of(stored.save(new CharacterRecord(stored).bodyNamed("Ada"))));
+
+      world.create(2, "BiII");
+
+      world.assertTaken("Bi11");
     }
   }
 
