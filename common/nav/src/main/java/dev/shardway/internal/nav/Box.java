@@ -5,7 +5,7 @@ import java.util.List;
 
 /** An obstacle's shape: a box along the axes. Immutable; no two are equal. */
 public final class Box {
-  public static final int MAX_SIDE = 256;
+  private static final int MAX_SIDE = 256;
 
   /** A box is at least this thick, so that a point cannot be on both sides of a wall. */
   private static final float MIN_SIDE = 0.1f;

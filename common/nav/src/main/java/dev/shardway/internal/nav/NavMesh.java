@@ -1,15 +1,7 @@
 package dev.shardway.internal.nav;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.shardway.game.Point;
-import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,25 +16,20 @@ import org.slf4j.LoggerFactory;
 
 /** The walkable ground of a map. Immutable, and shared between threads. */
 public final class NavMesh {
-  private static final String BUILTIN = "builtin:";
-  private static final int MAX_FILE_MIB = 128;
-
   private final Graph graph;
   private final Locator locator;
-  private final Scatter scatter;
 
   NavMesh(List<Polygon> ground) {
     this(new Graph(ground));
   }
 
-  private NavMesh(Graph graph) {
+  NavMesh(Graph graph) {
     this(graph, new Locator(graph));
   }
 
   private NavMesh(Graph graph, Locator locator) {
     this.graph = graph;
     this.locator = locator;
-    scatter = new Scatter(graph.mainland());
   }
 
   /** With the default options, and warnings to the log. */
@@ -61,25 +48,7 @@ public final class NavMesh {
    */
   public static NavMesh load(
       String source, LevelOptions options, @Nullable Path cacheFolder, Consumer<String> warnings) {
-    BakeCache cache = new BakeCache(cacheFolder);
-    try {
-      if (!source.startsWith(BUILTIN)) {
-        Consumer<String> named = warning -> warnings.accept("the map " + source + ": " + warning);
-        return file(Path.of(source), options, cache, named);
-      }
-      if (!options.equals(LevelOptions.DEFAULT)) {
-        throw new NavException("a built-in map takes no scale, axes or settings for a bake");
-      }
-      return new NavMesh(builtin(source.substring(BUILTIN.length()), cache));
-    } catch (NavException | IOException | InvalidPathException e) {
-      String cause =
-          switch (e) {
-            case NoSuchFileException _ -> "no such file";
-            case AccessDeniedException _ -> "permission denied";
-            default -> e.getMessage();
-          };
-      throw new NavException("cannot load the map " + source + ": " + cause, e);
-    }
+    return MeshLoader.load(source, options, cacheFolder, warnings);
   }
 
   /** The same ground with more links. {@code stray} hears of each whose end is not on it. */
@@ -132,7 +101,7 @@ public final class NavMesh {
   }
 
   public Pathfinder newPathfinder() {
-    return new Pathfinder(graph, locator, scatter);
+    return new Pathfinder(graph, locator);
   }
 
   /** The corners of each convex polygon, for drawing. */
@@ -172,77 +141,6 @@ public final class NavMesh {
 
   Graph graph() {
     return graph;
-  }
-
-  private static List<Polygon> builtin(String name, BakeCache cache) {
-    DemoMap map = DemoMap.named(name);
-    List<Triangle> level = map.level();
-    // The mainland alone leaves out roofs and the insides of buildings.
-    return cache.get(
-        BakeCache.bytesOf(level, map.settings().toString().getBytes(UTF_8)),
-        () -> new Graph(Baker.bake(level, map.settings())).mainland());
-  }
-
-  private static NavMesh file(
-      Path file, LevelOptions options, BakeCache cache, Consumer<String> warnings)
-      throws IOException {
-    byte[] content = read(file);
-    OtherFormats.refuseIfKnown(content);
-    boolean isDetour = DetourSet.matches(content);
-    boolean isObj = !isDetour && !AstarGraph.matches(content);
-    if (options.asksForABake() && (options.baked() || !isObj)) {
-      throw new NavException("it is baked already, so it takes no radius, height, step or cell");
-    }
-    if (options.disabledFlags() != null && !isDetour) {
-      throw new NavException("only a Detour mesh set has flags that disable a polygon");
-    }
-    if (!isObj) {
-      if (options.up() != LevelOptions.Axis.Y) {
-        throw new NavException("its format always has Y up");
-      }
-      return isDetour
-          ? detour(content, options, warnings)
-          : new NavMesh(AstarGraph.read(file, options));
-    }
-    List<Triangle> level = ObjReader.read(content, options);
-    LevelWarnings.check(level, options, warnings);
-    if (options.baked()) {
-      return new NavMesh(FinishedMesh.polygons(level));
-    }
-    Baker.Settings settings = options.bakeSettings();
-    return new NavMesh(
-        new Graph(
-            cache.get(
-                BakeCache.bytesOf(level, settings.toString().getBytes(UTF_8)),
-                () -> Baker.bake(level, settings)),
-            settings.sameFloor()));
-  }
-
-  private static NavMesh detour(byte[] content, LevelOptions options, Consumer<String> warnings) {
-    DetourSet.Contents set = DetourSet.read(content, options, warnings);
-    List<OffMeshLink> stray = new ArrayList<>();
-    NavMesh mesh = new NavMesh(set.ground()).withLinks(set.links(), stray::add);
-    if (!stray.isEmpty()) {
-      warnings.accept(
-          "%d of its off-mesh links are left out, since an end is not on walkable ground; the first starts at %s"
-              .formatted(stray.size(), stray.getFirst().from()));
-    }
-    return mesh;
-  }
-
-  private static byte[] read(Path file) throws IOException {
-    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-    if (!attributes.isRegularFile()) {
-      throw new NavException("it is not a file");
-    }
-    if (attributes.size() > MAX_FILE_MIB << 20) {
-      throw new NavException("it is larger than " + MAX_FILE_MIB + " MiB");
-    }
-    byte[] content = Files.readAllBytes(file);
-    if (content.length == 0) {
-      throw new NavException("it is empty");
-    }
-    return content;
   }
 
   /** Whether a square of the plan, given by two corners, may hold some of its ground. */

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +28,6 @@ public final class Pathfinder {
   /** A straight part of a route. */
   private record Leg(Spot from, Spot to, List<Portal> crossed) {}
 
-  private final Scatter scatter;
   private final List<Portal> corridor = new ArrayList<>();
   private final List<Box> boxes = new ArrayList<>();
   private Graph graph;
@@ -45,10 +43,9 @@ public final class Pathfinder {
 
   private int portalRoom;
 
-  Pathfinder(Graph graph, Locator locator, Scatter scatter) {
+  Pathfinder(Graph graph, Locator locator) {
     this.graph = graph;
     this.locator = locator;
-    this.scatter = scatter;
     ray = new Ray(graph, graph.size());
     search = new Search(graph, graph.portalCount());
   }
@@ -140,14 +137,6 @@ public final class Pathfinder {
     return Optional.ofNullable(locator.locate(from, Locator.ANY_ISLAND))
         .map(start -> locator.locate(point, graph.islandOf(start.polygon())))
         .map(Spot::point);
-  }
-
-  /**
-   * A point drawn evenly from the largest connected part of the mesh, so never from a roof. It
-   * takes no heed of obstacles.
-   */
-  public Point randomPoint(RandomGenerator random) {
-    return scatter.next(random);
   }
 
   private void renew() {

@@ -21,15 +21,17 @@ class BakeCacheTest {
 
   @Test
   void aSecondLoadReadsTheCacheAndFindsTheSameRoutes() throws IOException {
-    Pathfinder baked = NavMesh.load("builtin:dungeon", cache()).newPathfinder();
+    NavMesh mesh = NavMesh.load("builtin:dungeon", cache());
+    Pathfinder baked = mesh.newPathfinder();
+    Scatter scatter = new Scatter(mesh);
     Path entry = Files.setLastModifiedTime(entries().getFirst(), FileTime.fromMillis(0));
     Pathfinder cached = NavMesh.load("builtin:dungeon", cache()).newPathfinder();
 
     assertThat(Files.getLastModifiedTime(entry).toMillis()).isZero();
     Random random = new Random(1);
     for (int i = 0; i < 50; i++) {
-      Point from = baked.randomPoint(random);
-      Point to = baked.randomPoint(random);
+      Point from = scatter.next(random);
+      Point to = scatter.next(random);
       assertThat(cached.find(from, to)).isEqualTo(baked.find(from, to));
     }
   }

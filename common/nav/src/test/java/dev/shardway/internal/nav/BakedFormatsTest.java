@@ -73,9 +73,9 @@ class BakedFormatsTest {
               4 * random.nextInt(bytes.length / 4),
               random.nextBoolean() ? random.nextInt() : words[random.nextInt(words.length)]);
       try {
-        Pathfinder finder =
-            Samples.load(folder, i % 3 == 0 ? Samples.astarGraph(bytes) : bytes).newPathfinder();
-        Route route = finder.find(finder.randomPoint(random), finder.randomPoint(random));
+        NavMesh mesh = Samples.load(folder, i % 3 == 0 ? Samples.astarGraph(bytes) : bytes);
+        Scatter scatter = new Scatter(mesh);
+        Route route = mesh.newPathfinder().find(scatter.next(random), scatter.next(random));
         assertThat(route.points()).allMatch(Point::isFinite);
       } catch (NavException e) {
         assertThat(e).hasMessageContaining("map.dat").hasMessageNotContaining("null");

@@ -149,11 +149,13 @@ class LevelTest {
         text.append("f -4 -3 -2 -1\n");
       }
     }
-    Pathfinder finder = Samples.load(folder, text.toString().getBytes(UTF_8)).newPathfinder();
+    NavMesh mesh = Samples.load(folder, text.toString().getBytes(UTF_8));
+    Pathfinder finder = mesh.newPathfinder();
+    Scatter scatter = new Scatter(mesh);
     Random random = new Random(1);
     for (int i = 0; i < 100; i++) {
       Point click = new Point(random.nextFloat(-20, 20), 0, random.nextFloat(-20, 20));
-      Route route = finder.find(finder.randomPoint(random), click);
+      Route route = finder.find(scatter.next(random), click);
       assertThat(route.status()).isEqualTo(Status.COMPLETE);
       assertThat(Plan.distance(route.points().getLast(), click)).isZero();
       assertThat(Walks.footprints(route))

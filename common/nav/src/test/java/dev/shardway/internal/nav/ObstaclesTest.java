@@ -39,11 +39,12 @@ class ObstaclesTest {
   @Test
   void onSlopingBakedGroundNoRouteMeetsABoxAndRemovingAllLeavesNoTrace() {
     Random random = new Random(2);
+    Scatter scatter = new Scatter(DUNGEON);
     Pathfinder plain = DUNGEON.newPathfinder();
     Pathfinder finder = DUNGEON.newPathfinder();
     List<Box> boxes = new ArrayList<>();
     for (int i = 0; i < 100; i++) {
-      Point at = plain.randomPoint(random);
+      Point at = scatter.next(random);
       boxes.add(
           new Box(
               at,
@@ -52,7 +53,7 @@ class ObstaclesTest {
     }
     int complete = 0;
     for (int i = 0; i < 200; i++) {
-      Route route = finder.find(plain.randomPoint(random), plain.randomPoint(random));
+      Route route = finder.find(scatter.next(random), scatter.next(random));
       complete += route.status() == Route.Status.COMPLETE ? 1 : 0;
       Walks.assertOnTheMesh(plain, route);
       assertThat(isClear(route, boxes)).as("%s", route).isTrue();
@@ -61,8 +62,8 @@ class ObstaclesTest {
 
     boxes.forEach(finder::unblock);
     for (int i = 0; i < 200; i++) {
-      Point from = plain.randomPoint(random);
-      Point to = plain.randomPoint(random);
+      Point from = scatter.next(random);
+      Point to = scatter.next(random);
       assertThat(finder.find(from, to).length())
           .isCloseTo(plain.find(from, to).length(), within(0.1f));
     }

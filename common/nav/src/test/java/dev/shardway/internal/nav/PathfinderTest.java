@@ -47,20 +47,6 @@ class PathfinderTest {
   }
 
   @Test
-  void randomPointsCoverTheLargestIslandEvenly() {
-    List<Polygon> ground =
-        List.of(rectangle(-20, 0, -5, 10), rectangle(0, 0, 2, 10), rectangle(2, 0, 20, 10));
-    Pathfinder finder = new NavMesh(ground).newPathfinder();
-    Random random = new Random(1);
-    var xs =
-        IntStream.range(0, 4000)
-            .mapToDouble(_ -> finder.randomPoint(random).x())
-            .summaryStatistics();
-    assertThat(xs.getMin()).isBetween(0.0, 0.1);
-    assertThat(xs.getAverage()).isCloseTo(10, within(0.3));
-  }
-
-  @Test
   void aSearchPastItsBoundGivesAPartialRouteThatCanBeContinued() {
     int length = Pathfinder.MAX_STEPS + 100;
     List<Polygon> ground = new ArrayList<>(List.of(rectangle(length - 1, 1, length, 9)));

@@ -5,13 +5,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.random.RandomGenerator;
 
-/** Draws points evenly from some ground. Immutable. */
+/** Draws points evenly from the largest connected part of a mesh, so never from a roof. */
 final class Scatter {
   private final List<Triangle> triangles;
   private final double[] areaUpTo;
 
-  Scatter(List<Polygon> ground) {
-    triangles = ground.stream().flatMap(polygon -> polygon.relief().stream()).toList();
+  Scatter(NavMesh mesh) {
+    triangles =
+        mesh.graph().mainland().stream().flatMap(polygon -> polygon.relief().stream()).toList();
     areaUpTo = new double[triangles.size()];
     double area = 0;
     for (int i = 0; i < areaUpTo.length; i++) {
