@@ -1,6 +1,5 @@
 package dev.shardway.client;
 
-import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import dev.shardway.assets.AssetUpdater;
 import dev.shardway.assets.UpdateResult;
@@ -8,20 +7,16 @@ import dev.shardway.internal.net.Incidents;
 import dev.shardway.internal.net.Transport;
 import dev.shardway.internal.wire.MessageType;
 import dev.shardway.internal.wire.OpcodeTable;
-import dev.shardway.proto.C2G_LoginGate;
 import dev.shardway.proto.C2R_ChangePassword;
 import dev.shardway.proto.C2R_Hello;
 import dev.shardway.proto.C2R_Login;
 import dev.shardway.proto.C2R_Register;
 import dev.shardway.proto.ErrorCode;
-import dev.shardway.proto.G2C_LoginGate;
 import dev.shardway.proto.Level0Proto;
 import dev.shardway.proto.Level1Proto;
 import dev.shardway.proto.Level2Proto;
 import dev.shardway.proto.R2C_ChangePassword;
 import dev.shardway.proto.R2C_Hello;
-import dev.shardway.proto.R2C_Login;
-import dev.shardway.proto.R2C_Queue;
 import dev.shardway.proto.R2C_Register;
 import io.netty.channel.EventLoopGroup;
 import java.nio.file.Path;
@@ -37,7 +32,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -221,7 +215,11 @@ public final class Client implements AutoCloseable {
     return request != null && request.hasReply();
   }
 
-  private void fail(CompletableFuture<?> result, Throwable error) {
+  void listenerFailed(SessionListener listener, RuntimeException error) {
+    incidents.count("a session listener failed", listener.getClass().getName(), error);
+  }
+
+  void fail(CompletableFuture<?> result, Throwable error) {
     boolean wrapped = error instanceof CompletionException || error instanceof ExecutionException;
     Throwable cause = wrapped && error.getCause() != null ? error.getCause() : error;
     callbacks.execute(() -> result.completeExceptionally(cause));
@@ -252,71 +250,14 @@ public final class Client implements AutoCloseable {
             ? CompletableFuture.completedFuture(release)
             : CompletableFuture.supplyAsync(assets::release, Thread::startVirtualThread);
     installed
-        .thenCompose(number -> getTicket(login.setRelease(number).build(), listener, result))
         .thenCompose(
-            ticket ->
-                dialer
-                    .connect(Dialer.gateAt(ticket.getAddress()))
-                    .thenAccept(gate -> enter(gate, account, ticket.getKey(), listener, result)))
+            number -> new Login(this, listener, result).run(login.setRelease(number).build()))
         .whenComplete(
             (_, error) -> {
               if (error != null) {
                 fail(result, error);
               }
             });
-  }
-
-  private CompletableFuture<R2C_Login> getTicket(
-      C2R_Login login, SessionListener listener, CompletableFuture<Session> result) {
-    Consumer<R2C_Queue> queued =
-        news ->
-            callbacks.execute(
-                () -> {
-                  try {
-                    listener.onQueued(news.getPlace(), news.getLength());
-                  } catch (RuntimeException e) {
-                    incidents.count("a session listener failed", listener.getClass().getName(), e);
-                  }
-                });
-    return dialer.withRealm(
-        realm -> {
-          // A login that is cancelled leaves the queue.
-          result.whenComplete((_, _) -> realm.close());
-          return new QueueingLogin(realm, timeout).ask(login, queued);
-        });
-  }
-
-  private void enter(
-      Connection gate,
-      String account,
-      long key,
-      SessionListener listener,
-      CompletableFuture<Session> result) {
-    // A login that was cancelled must not replace the account's live one.
-    if (result.isDone()) {
-      gate.close();
-      return;
-    }
-    ByteString token = level > 0 && resumeFor.isPositive() ? Redial.newToken() : ByteString.EMPTY;
-    gate.request(
-        C2G_LoginGate.newBuilder().setKey(key).setResumeToken(token).build(),
-        G2C_LoginGate.class,
-        timeout,
-        reply -> {
-          Link link =
-              token.isEmpty() ? gate : dialer.track(new ResumingLink(this, gate, account, token));
-          Session session = new Session(this, link, account, reply, listener);
-          callbacks.execute(
-              () -> {
-                if (!result.complete(session)) {
-                  session.close();
-                }
-              });
-        },
-        failure -> {
-          gate.close();
-          fail(result, failure);
-        });
   }
 
   /** A client's settings. */

@@ -44,7 +44,7 @@ final class Redial {
   /** Sent to a Gate that did not confirm it, so it may have replaced the token. */
   private @Nullable ByteString offered;
 
-  /** The Gate's name for the latest resume, or 0. For any thread. */
+  /** The number that the Gate gave the latest resumed login, or 0. For any thread. */
   volatile long latestLogin;
 
   private @Nullable Connection latest;

@@ -226,7 +226,7 @@ final class ResumingLink implements Link {
     redial.start(cause, !isStuck);
   }
 
-  /** The Gate's name for the latest resume, or 0. For any thread. */
+  /** The number that the Gate gave the latest resumed login, or 0. For any thread. */
   long latestLogin() {
     return redial.latestLogin;
   }

@@ -380,7 +380,7 @@ public final class Session implements AutoCloseable {
     try {
       event.accept(listener);
     } catch (RuntimeException e) {
-      client.incidents.count("a session listener failed", listener.getClass().getName(), e);
+      client.listenerFailed(listener, e);
     }
   }
 

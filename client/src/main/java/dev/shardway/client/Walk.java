@@ -35,9 +35,7 @@ final class Walk implements Motion {
     this.formerHeading = formerHeading;
   }
 
-  /**
-   * The former motion is asked for its heading only if that shows, since an arc tangent is dear.
-   */
+  /** The former heading costs an arc tangent, so it is computed only if this walk will show it. */
   static Walk after(@Nullable Motion former, int[] centimetres, long start, float speed) {
     float[] path = new float[centimetres.length];
     for (int i = 0; i < path.length; i++) {

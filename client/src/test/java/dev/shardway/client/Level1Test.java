@@ -20,12 +20,14 @@ import dev.shardway.proto.ErrorCode;
 import dev.shardway.proto.G2C_EnterGame;
 import dev.shardway.proto.G2C_LeaveGame;
 import dev.shardway.proto.G2C_TestHotfixMessage;
+import dev.shardway.proto.Locomotion;
 import dev.shardway.proto.M2C_Clock;
 import dev.shardway.proto.M2C_Correction;
 import dev.shardway.proto.M2C_Enter;
 import dev.shardway.proto.M2C_EnterScene;
 import dev.shardway.proto.M2C_Leave;
 import dev.shardway.proto.M2C_Moves;
+import dev.shardway.proto.M2C_Update;
 import dev.shardway.proto.SceneInfo;
 import dev.shardway.proto.SteerEvent;
 import java.io.IOException;
@@ -147,6 +149,27 @@ class Level1Test {
     assertThat(session.self().orElseThrow().position().x()).isEqualTo(0.5f);
     assertThatIllegalArgumentException()
         .isThrownBy(() -> session.steer(new Position(Float.NaN, 0, 0), 0, 0, SteerEvent.IDLE));
+  }
+
+  @Test
+  void level2TellsOfFlightAndOfASlideWhileItLasts() {
+    use(Client.builder(server.address()).level(2));
+    Session session = play();
+    Entity self = session.self().orElseThrow();
+    var flying =
+        EntityInfo.newBuilder().setEntityId(1).setLocomotion(Locomotion.FLYING).setCeiling(1250);
+    Moves.Writer moves = new Moves.Writer();
+    moves.slide(1, new int[] {0, 0, 0, 1_000_000, 0, 0}, 180, 100);
+    push(session, M2C_Update.newBuilder().addEntities(flying).build(), moves(CLOCK, moves));
+
+    assertThat(self.locomotion()).isEqualTo(Locomotion.FLYING);
+    assertThat(self.ceiling()).isEqualTo(12.5f);
+    assertThat(self.isSliding()).isTrue();
+    assertThat(self.heading()).isEqualTo(180);
+
+    moves.slide(1, new int[] {0, 0, 0, 100, 0, 0}, 180, 100);
+    push(session, moves(CLOCK - 5000, moves));
+    assertThat(self.isSliding()).isFalse();
   }
 
   @Test
