@@ -21,11 +21,11 @@ import java.util.regex.Pattern;
 /** Reads and writes Version.txt. Unknown fields are ignored, so adding one needs no new format. */
 public final class ManifestJson {
   public static final int MAX_BYTES = 32 << 20;
-  public static final int MAX_FILES = 100_000;
+  private static final int MAX_FILES = 100_000;
   public static final long MAX_FILE_SIZE = 128L << 30;
 
   /** The largest whole number that every JSON reader holds exactly. */
-  public static final long MAX_RELEASE = (1L << 53) - 1;
+  private static final long MAX_RELEASE = (1L << 53) - 1;
 
   private static final String FORMAT_FIELD = "ShardwayFormat";
   private static final int FORMAT = 1;

@@ -52,7 +52,7 @@ public final class AuditExpiry extends Actor {
     } catch (IndexNotReadyException _) {
       // Its build goes on, and reports its own failures.
     } catch (StoreException e) {
-      custody.refusalFor(e);
+      custody.report(e);
     } finally {
       sweepSoon();
     }

@@ -36,7 +36,7 @@ public final class AuditLog {
           new Index.Grouping(CHANGES, new Index.Field(CHARACTER, new BsonInt64(0), false)),
           List.of(new Index.Field(TIME, NO_TIME, true)));
 
-  /** Only kept where details expire. */
+  /** Built only where {@code store.audit-retention} is set. */
   public static final Index BY_AGE =
       new Index(
           COLLECTION,
@@ -75,7 +75,7 @@ public final class AuditLog {
         BY_AGE, List.of(BsonBoolean.FALSE), null, new BsonDateTime(time.toEpochMilli()));
   }
 
-  /** The document marks the key as used, and a maker in doubt may still look for its token. */
+  /** The entry stays to mark its key as used, with the token that a caller in doubt looks for. */
   static Write withoutDetails(Document entry) {
     BsonDocument body =
         new BsonDocument(TIME, entry.body().get(TIME, NO_TIME)).append(EXPIRED, BsonBoolean.TRUE);

@@ -9,11 +9,9 @@ import dev.shardway.internal.records.AccountRecord;
 import dev.shardway.internal.records.AccountState;
 import dev.shardway.internal.records.CharacterRecord;
 import dev.shardway.internal.store.Document;
-import dev.shardway.internal.store.DocumentLimitException;
 import dev.shardway.internal.store.Documents;
 import dev.shardway.internal.store.Key;
 import dev.shardway.internal.store.NewerFormatException;
-import dev.shardway.internal.store.NotAttemptedException;
 import dev.shardway.internal.store.StoreException;
 import dev.shardway.internal.store.Write;
 import dev.shardway.proto.ErrorCode;
@@ -40,15 +38,15 @@ public record Custody(Documents store, Owners owners, Incidents incidents) {
       return actor.await(store.write(write));
     } catch (StoreException e) {
       Refusal refusal = refusalFor(e);
-      throw e instanceof NotAttemptedException || e instanceof DocumentLimitException
+      throw StoreFailures.changedNothing(e)
           ? refusal
           : new Refusal(ErrorCode.CALL_FAILED_VALUE, "the change may have been made", e);
     }
   }
 
   /**
-   * For any thread. A commit in doubt freezes its players, so a move that nobody asked for first
-   * sees that the store takes a write.
+   * Checks that the store takes a write. A commit in doubt freezes its players, so a move that no
+   * player asked for does this first. For any thread.
    */
   public CompletableFuture<Long> tryWriting() {
     return store.next("moves");
@@ -94,7 +92,12 @@ public record Custody(Documents store, Owners owners, Incidents incidents) {
         .isPresent();
   }
 
-  /** Logs the failure. */
+  /** Counts and logs a failure that nobody is refused for. */
+  void report(StoreException failure) {
+    var _ = refusalFor(failure);
+  }
+
+  /** Also counts and logs the failure. */
   Refusal refusalFor(StoreException failure) {
     return StoreFailures.refusalFor(failure, incidents);
   }
@@ -105,7 +108,7 @@ public record Custody(Documents store, Owners owners, Incidents incidents) {
       try {
         return actor.await(store.read(key));
       } catch (StoreException e) {
-        refusalFor(e);
+        report(e);
         if (e instanceof NewerFormatException) {
           return Optional.empty();
         }

@@ -7,7 +7,6 @@ import dev.shardway.internal.store.Document;
 import dev.shardway.internal.store.DocumentLimitException;
 import dev.shardway.internal.store.Key;
 import dev.shardway.internal.store.NewerFormatException;
-import dev.shardway.internal.store.NotAttemptedException;
 import dev.shardway.internal.store.StoreException;
 import dev.shardway.internal.store.Write;
 import dev.shardway.proto.ErrorCode;
@@ -38,7 +37,7 @@ public final class Lease {
   private final Custody custody;
   private final SaveLag lag = new SaveLag();
 
-  /** The last version that was sent. Keeping its body would carry each save into the old heap. */
+  /** The last version that was sent, without its body, which would fill the old generation. */
   private Document version;
 
   private @Nullable CompletableFuture<Boolean> writing;
@@ -63,7 +62,10 @@ public final class Lease {
     return take(holder, custody, stored.handTo(owner.value(), stored.body()));
   }
 
-  /** Above those of any deleted document, whose owner may only be paused. It waits. */
+  /**
+   * An epoch for a new document. It is above any that a deleted document of the same key had, whose
+   * owner may only be paused. It waits.
+   */
   public static long firstEpoch(Actor maker, Custody custody) {
     return custody.await(maker, custody.store().next("services")) << Integer.SIZE;
   }
@@ -116,7 +118,8 @@ public final class Lease {
   }
 
   /**
-   * Since when the store has lacked a change, or {@link #NEVER}. One counts once it is reported.
+   * Since when the store has lacked a change, or {@link #NEVER}. A change counts from the first
+   * call that reports it.
    */
   public long unsavedSince(boolean hasChanged) {
     return lag.since(hasChanged, holder.now());
@@ -160,12 +163,15 @@ public final class Lease {
       saved.run();
     } catch (StoreException e) {
       isBehind = true;
-      custody.refusalFor(e);
+      custody.report(e);
       throw new Refusal(ErrorCode.CALL_FAILED_VALUE, "the change may not be saved yet", e);
     }
   }
 
-  /** A save that another's write overtook would be refused, and taken for the lease's loss. */
+  /**
+   * Waits for a background save. If a later write overtook that save, the store would refuse it,
+   * and the refusal would be taken for the loss of the lease.
+   */
   public void finishWriting() {
     if (writing != null) {
       holder.await(writing);
@@ -174,7 +180,7 @@ public final class Lease {
 
   /** The version on which a borrower may write the next. {@link #takeBack} must follow. */
   public Document lend(BsonDocument body) {
-    return new Document(version.key(), version.epoch(), version.revision(), version.owner(), body);
+    return version.withBody(body);
   }
 
   /** Ends a {@link Loan}, and returns the next revision's body: the lent one or the borrower's. */
@@ -188,9 +194,10 @@ public final class Lease {
 
   /** Saves and names no owner, trying until the store answers. Returns whether that applied. */
   public boolean release(BsonDocument body) {
-    // An exchange that took this owner for dead leaves the same epoch, and no owner, as this would.
     finishWriting();
     isBehind = false;
+    // An exchange that took this owner for dead leaves the same epoch and no owner, so only the
+    // body tells whose write applied.
     Optional<Document> released =
         settle(version.handTo(0, body)).filter(stored -> stored.body().equals(body));
     released.ifPresent(stored -> version = bare(stored));
@@ -228,8 +235,7 @@ public final class Lease {
         return holder.await(custody.store().commit(writes));
       } catch (StoreException e) {
         Refusal refusal = custody.refusalFor(e);
-        if (!isInDoubt
-            && (e instanceof NotAttemptedException || e instanceof DocumentLimitException)) {
+        if (!isInDoubt && StoreFailures.changedNothing(e)) {
           throw refusal;
         }
         holder.sleep(Custody.RETRY);
@@ -275,7 +281,7 @@ public final class Lease {
         isBehind = true;
         return Optional.empty();
       } catch (StoreException e) {
-        custody.refusalFor(e);
+        custody.report(e);
         holder.sleep(Custody.RETRY);
       }
     }
@@ -300,6 +306,6 @@ public final class Lease {
   }
 
   private static Document bare(Document of) {
-    return new Document(of.key(), of.epoch(), of.revision(), of.owner(), NO_BODY);
+    return of.withBody(NO_BODY);
   }
 }

@@ -5,6 +5,7 @@ import dev.shardway.internal.net.Incidents;
 import dev.shardway.internal.store.DocumentLimitException;
 import dev.shardway.internal.store.IndexNotReadyException;
 import dev.shardway.internal.store.NewerFormatException;
+import dev.shardway.internal.store.NotAttemptedException;
 import dev.shardway.internal.store.StoreException;
 import dev.shardway.proto.ErrorCode;
 
@@ -13,6 +14,11 @@ public final class StoreFailures {
   public static final String FAILED = "the store failed";
 
   private StoreFailures() {}
+
+  /** Whether a write that failed so is known to have changed nothing. */
+  static boolean changedNothing(StoreException failure) {
+    return failure instanceof NotAttemptedException || failure instanceof DocumentLimitException;
+  }
 
   public static Refusal refusalFor(StoreException failure, Incidents incidents) {
     if (failure instanceof NewerFormatException) {

@@ -2,9 +2,7 @@ package dev.shardway.internal.custody;
 
 import dev.shardway.game.Refusal;
 import dev.shardway.internal.actor.Actor;
-import dev.shardway.internal.store.DocumentLimitException;
 import dev.shardway.internal.store.Key;
-import dev.shardway.internal.store.NotAttemptedException;
 import dev.shardway.internal.store.StoreException;
 import dev.shardway.internal.store.Write;
 import dev.shardway.proto.ErrorCode;
@@ -22,7 +20,7 @@ import org.bson.BsonDocument;
 
 /**
  * Makes one exchange, which its actor waits for: borrows each party's document, and commits their
- * next versions with an audit record. That record's key makes it once.
+ * next versions with an audit record. That record's key is unique, so it is made once.
  */
 public final class Transaction {
   private static final int MAX_KEY = 256;
@@ -164,7 +162,7 @@ public final class Transaction {
       return actor.await(custody.store().commit(writes)) ? Result.MADE : Result.TRY_AGAIN;
     } catch (StoreException e) {
       Refusal refusal = custody.refusalFor(e);
-      if (e instanceof NotAttemptedException || e instanceof DocumentLimitException) {
+      if (StoreFailures.changedNothing(e)) {
         throw refusal;
       }
       isInDoubt = true;

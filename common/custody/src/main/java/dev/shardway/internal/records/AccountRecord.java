@@ -276,12 +276,6 @@ public record AccountRecord(Document document) {
   }
 
   private AccountRecord edited(UnaryOperator<BsonDocument> edit) {
-    return new AccountRecord(
-        new Document(
-            document.key(),
-            document.epoch(),
-            document.revision(),
-            document.owner(),
-            edit.apply(document.body().clone())));
+    return new AccountRecord(document.withBody(edit.apply(document.body().clone())));
   }
 }

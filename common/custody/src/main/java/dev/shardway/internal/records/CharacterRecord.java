@@ -54,7 +54,7 @@ public record CharacterRecord(Document document) {
     return create(character, account, start, new BsonDocument());
   }
 
-  /** As the other, for one that has components from the start. */
+  /** The same, for a character that has components from the start. */
   public static List<Write> create(
       CharacterSummary character, AccountRecord account, Place start, BsonDocument components) {
     BsonDocument body =
@@ -126,9 +126,7 @@ public record CharacterRecord(Document document) {
 
   /** The same version with another body. */
   public CharacterRecord withBody(BsonDocument body) {
-    return new CharacterRecord(
-        new Document(
-            document.key(), document.epoch(), document.revision(), document.owner(), body));
+    return new CharacterRecord(document.withBody(body));
   }
 
   private BsonDocument copyOfBody() {
@@ -143,7 +141,7 @@ public record CharacterRecord(Document document) {
   }
 
   public Key accountKey() {
-    return AccountRecord.key(document.body().getString("accountName").getValue());
+    return AccountRecord.key(account().name());
   }
 
   public String name() {
@@ -183,24 +181,16 @@ public record CharacterRecord(Document document) {
     return metres > 0 ? body.append(SPEED_DEBT, new BsonDouble(metres)) : body;
   }
 
-  /** The same in few objects, for an owner that holds the components itself. */
+  /** For an owner that holds the components itself. The rest is kept as bytes, to save heap. */
   public CharacterRecord withoutComponents() {
-    BsonDocument body = new BsonDocument();
-    body.putAll(document.body());
+    BsonDocument body = copyOfBody();
     body.remove(COMPONENTS);
-    return new CharacterRecord(
-        new Document(
-            document.key(),
-            document.epoch(),
-            document.revision(),
-            document.owner(),
-            BsonBytes.parse(BsonBytes.bytesOf(body))));
+    return withBody(BsonBytes.parse(BsonBytes.bytesOf(body)));
   }
 
   /** The body with a new state. */
   public BsonDocument with(Place place, Place outside, BsonDocument components) {
-    BsonDocument body = new BsonDocument();
-    body.putAll(document.body());
+    BsonDocument body = copyOfBody();
     body.remove(ENTRANCE);
     if (place.scene().isInstance()) {
       body.append(ENTRANCE, outside.toStored());

@@ -27,8 +27,7 @@ public record DecodedText(String text, Charset charset, boolean isWhole) {
    * @param codePage the encoding if the bytes are not Unicode, or null to guess it
    */
   public static DecodedText of(byte[] bytes, @Nullable Charset codePage) {
-    // With metadata, Tika would load its database of file types, in every process that reads a
-    // config.
+    // Given metadata, Tika would load its database of file types in every process.
     try (var in = TikaInputStream.get(new ByteArrayInputStream(bytes), null)) {
       var likeliestFirst = Detectors.with(codePage).detect(in, new Metadata(), new ParseContext());
       Charset charset = likeliestFirst.getFirst().getCharset();
