@@ -2846,6 +2846,8 @@ namespace Sample
         public global::Sample.Goods? Give { get; set; }
         public global::Sample.Goods? Want { get; set; }
         public global::System.Collections.Generic.List<global::Sample.Item> Items { get; } = new();
+        public global::System.Collections.Generic.List<global::Sample.Item> WantedItems { get; } = new();
+        public long To { get; set; }
 
         void global::Shardway.Protobuf.IMessage.WriteTo(global::Shardway.Protobuf.ProtoWriter output)
         {
@@ -2857,6 +2859,8 @@ namespace Sample
                 if (Give is { } value4) { output.WriteVarint(34); output.WriteMessage(value4); }
                 if (Want is { } value5) { output.WriteVarint(42); output.WriteMessage(value5); }
                 foreach (var item in Items) { output.WriteVarint(50); output.WriteMessage(item); }
+                foreach (var item in WantedItems) { output.WriteVarint(58); output.WriteMessage(item); }
+                if (To != 0) { output.WriteVarint(64); output.WriteVarint((ulong)To); }
             }
         }
 
@@ -2872,6 +2876,8 @@ namespace Sample
                     case 34: Give = input.ReadMessage(Give ?? new global::Sample.Goods()); break;
                     case 42: Want = input.ReadMessage(Want ?? new global::Sample.Goods()); break;
                     case 50: Items.Add(input.ReadMessage(new global::Sample.Item())); break;
+                    case 58: WantedItems.Add(input.ReadMessage(new global::Sample.Item())); break;
+                    case 64: To = (long)input.ReadVarint(); break;
                     default: input.Skip(tag); break;
                 }
             }
@@ -2904,6 +2910,35 @@ namespace Sample
         }
     }
 
+    public sealed partial class OfferWithdrawn : global::Shardway.Protobuf.IPacket
+    {
+        public const int Opcode = 20410;
+        int global::Shardway.Protobuf.IPacket.Opcode => Opcode;
+        global::Shardway.Proto.Recipient global::Shardway.Protobuf.IPacket.Recipient => global::Shardway.Proto.Recipient.Nobody;
+        public static global::Shardway.Parser<global::Sample.OfferWithdrawn> Parser { get; } = new(() => new());
+        public string OfferId { get; set; } = "";
+
+        void global::Shardway.Protobuf.IMessage.WriteTo(global::Shardway.Protobuf.ProtoWriter output)
+        {
+            unchecked
+            {
+                if (OfferId is { Length: > 0 }) { output.WriteVarint(10); output.WriteString(OfferId); }
+            }
+        }
+
+        void global::Shardway.Protobuf.IMessage.ReadField(global::Shardway.Protobuf.ProtoReader input, uint tag)
+        {
+            unchecked
+            {
+                switch (tag)
+                {
+                    case 10: OfferId = input.ReadString(); break;
+                    default: input.Skip(tag); break;
+                }
+            }
+        }
+    }
+
     public sealed partial class C2M_OfferTrade : global::Shardway.Protobuf.IRequest<global::Sample.M2C_OfferTrade>
     {
         public const int Opcode = 20403;
@@ -2914,6 +2949,7 @@ namespace Sample
         public string Name { get; set; } = "";
         public global::Sample.Goods? Give { get; set; }
         public global::Sample.Goods? Want { get; set; }
+        public global::System.Collections.Generic.List<int> WantedKinds { get; } = new();
 
         void global::Shardway.Protobuf.IMessage.WriteTo(global::Shardway.Protobuf.ProtoWriter output)
         {
@@ -2922,6 +2958,7 @@ namespace Sample
                 if (Name is { Length: > 0 }) { output.WriteVarint(10); output.WriteString(Name); }
                 if (Give is { } value2) { output.WriteVarint(18); output.WriteMessage(value2); }
                 if (Want is { } value3) { output.WriteVarint(26); output.WriteMessage(value3); }
+                if (WantedKinds.Count > 0) { output.WriteVarint(34); int start = output.BeginBlock(); foreach (var item in WantedKinds) output.WriteVarint((ulong)item); output.EndBlock(start); }
             }
         }
 
@@ -2934,6 +2971,8 @@ namespace Sample
                     case 10: Name = input.ReadString(); break;
                     case 18: Give = input.ReadMessage(Give ?? new global::Sample.Goods()); break;
                     case 26: Want = input.ReadMessage(Want ?? new global::Sample.Goods()); break;
+                    case 32: WantedKinds.Add((int)input.ReadVarint()); break;
+                    case 34: { int outer = input.BeginBlock(); while (input.HasMore) WantedKinds.Add((int)input.ReadVarint()); input.EndBlock(outer); } break;
                     default: input.Skip(tag); break;
                 }
             }

@@ -16,6 +16,7 @@ import dev.shardway.sample.proto.Item;
 import dev.shardway.sample.proto.M2C_ListItemKinds;
 import dev.shardway.sample.proto.M2C_UseItem;
 import dev.shardway.sample.proto.SampleError;
+import java.util.function.Predicate;
 
 /** Items and gold. */
 final class Bags implements GameModule {
@@ -78,9 +79,17 @@ final class Bags implements GameModule {
   }
 
   static Item take(Bag.Builder bag, String itemId) {
+    return takeFirst(bag, item -> item.getId().equals(itemId));
+  }
+
+  static Item takeLike(Bag.Builder bag, Item sample) {
+    return takeFirst(bag, item -> item.getKind() == sample.getKind());
+  }
+
+  private static Item takeFirst(Bag.Builder bag, Predicate<Item> isWanted) {
     for (int i = 0; i < bag.getItemsCount(); i++) {
       Item item = bag.getItems(i);
-      if (item.getId().equals(itemId)) {
+      if (isWanted.test(item)) {
         bag.removeItems(i);
         return item;
       }

@@ -56,7 +56,10 @@ final class Chat implements GameModule {
       case PARTY -> unit.publish(Parties.topicOf(Parties.partyOf(unit)), chat);
       case WHISPER ->
           SampleGame.askPlayer(
-              unit, request.getTo(), Whisper.newBuilder().setChat(chat).build(), Whispered.class);
+              unit,
+              SampleGame.otherNamed(unit, request.getTo()),
+              Whisper.newBuilder().setChat(chat).build(),
+              Whispered.class);
       case UNRECOGNIZED -> throw new Refusal(ErrorCode.BAD_REQUEST, "there is no such channel");
     }
     return M2C_Say.getDefaultInstance();

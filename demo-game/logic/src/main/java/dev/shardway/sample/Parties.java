@@ -9,6 +9,7 @@ import dev.shardway.game.Game;
 import dev.shardway.game.GameModule;
 import dev.shardway.game.Refusal;
 import dev.shardway.game.Unit;
+import dev.shardway.game.UnitId;
 import dev.shardway.game.Viewers;
 import dev.shardway.sample.proto.C2M_AcceptInvitation;
 import dev.shardway.sample.proto.C2M_DeclineInvitation;
@@ -82,14 +83,15 @@ final class Parties implements GameModule {
 
   private static M2C_Invite invite(Unit unit, C2M_Invite request) {
     Cooldown.SOCIAL.use(unit);
+    UnitId guest = SampleGame.otherNamed(unit, request.getName());
     Invitation.Builder invitation = Invitation.newBuilder().setFrom(unit.name());
     if (!unit.has(PARTY)) {
       // No party is founded for a guest who could not come.
-      SampleGame.askPlayer(unit, request.getName(), invitation.build(), Invited.class);
+      SampleGame.askPlayer(unit, guest, invitation.build(), Invited.class);
       change(unit, UUID.randomUUID().toString(), Change.FOUND);
     }
     invitation.setPartyId(partyOf(unit));
-    SampleGame.askPlayer(unit, request.getName(), invitation.build(), Invited.class);
+    SampleGame.askPlayer(unit, guest, invitation.build(), Invited.class);
     return M2C_Invite.getDefaultInstance();
   }
 

@@ -37,7 +37,7 @@ public final class SampleGame implements GameModule {
             new Skills(),
             new Chat(),
             new Parties(),
-            new Trade(),
+            new Trade(bags),
             new Mail(),
             new Auctions(),
             new Guilds(),
@@ -64,21 +64,26 @@ public final class SampleGame implements GameModule {
         .orElseThrow(() -> refusal(SampleError.NO_SUCH_PLAYER, "no character has that name"));
   }
 
-  /** Asks the unit of the character with that name. It waits. */
+  /** As {@link #characterNamed}, for one that is to be {@linkplain #askPlayer asked}. */
+  static UnitId otherNamed(Unit asker, String name) {
+    return asker
+        .characters()
+        .find(name)
+        .filter(id -> !id.equals(asker.unitId()))
+        .orElseThrow(SampleGame::nobody);
+  }
+
+  /** Asks another character's unit. It waits. */
   static <R extends Message> void askPlayer(
-      Unit asker, String name, Message request, Class<R> reply) {
-    Refusal nobody =
-        refusal(SampleError.NO_SUCH_PLAYER, "no other player of that name is in the world");
-    UnitId other =
-        asker
-            .characters()
-            .find(name)
-            .filter(id -> !id.equals(asker.unitId()))
-            .orElseThrow(() -> nobody);
+      Unit asker, UnitId other, Message request, Class<R> reply) {
     Outcome<R> outcome = asker.call(other, request, reply);
     if (outcome instanceof Outcome.NotDelivered) {
-      throw nobody;
+      throw nobody();
     }
     outcome.orThrow();
+  }
+
+  private static Refusal nobody() {
+    return refusal(SampleError.NO_SUCH_PLAYER, "no other player of that name is in the world");
   }
 }

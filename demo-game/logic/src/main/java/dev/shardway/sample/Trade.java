@@ -14,17 +14,19 @@ import dev.shardway.sample.proto.Bag;
 import dev.shardway.sample.proto.C2M_AcceptTrade;
 import dev.shardway.sample.proto.C2M_DeclineTrade;
 import dev.shardway.sample.proto.C2M_OfferTrade;
+import dev.shardway.sample.proto.Item;
 import dev.shardway.sample.proto.M2C_AcceptTrade;
 import dev.shardway.sample.proto.M2C_DeclineTrade;
 import dev.shardway.sample.proto.M2C_OfferTrade;
 import dev.shardway.sample.proto.M2C_TradeAnswered;
 import dev.shardway.sample.proto.Offer;
+import dev.shardway.sample.proto.OfferWithdrawn;
 import dev.shardway.sample.proto.Offered;
 import dev.shardway.sample.proto.SampleError;
 import java.util.UUID;
 
 /** One player offers and the other accepts, which changes both bags or neither. */
-final class Trade implements GameModule {
+record Trade(Bags bags) implements GameModule {
   static final Component<Offer> OFFER =
       Component.of("offer", Offer.getDefaultInstance()).shownTo(Viewers.OWNER);
 
@@ -35,31 +37,34 @@ final class Trade implements GameModule {
   @Override
   public void install(Game game) {
     game.add(OFFER, MADE);
-    game.on(Events.LoggingOut.class, event -> event.unit().remove(MADE));
+    game.on(
+        Events.LoggingOut.class,
+        event -> {
+          withdraw(event.unit());
+          turnDown(event.unit());
+        });
     game.units()
-        .onWaitingRequest(C2M_OfferTrade.class, Trade::offer)
+        .onWaitingRequest(C2M_OfferTrade.class, this::offer)
         .onWaitingRequest(C2M_AcceptTrade.class, Trade::accept)
         .onRequest(C2M_DeclineTrade.class, Trade::decline)
         .onMessage(M2C_TradeAnswered.class, Unit::push)
-        .onRequest(
-            Offer.class,
-            (unit, offer) -> {
-              unit.set(OFFER, offer);
-              return Offered.getDefaultInstance();
-            });
+        .onMessage(OfferWithdrawn.class, Trade::forget)
+        .onRequest(Offer.class, Trade::receive);
   }
 
-  private static M2C_OfferTrade offer(Unit unit, C2M_OfferTrade request) {
-    unit.remove(MADE);
+  private M2C_OfferTrade offer(Unit unit, C2M_OfferTrade request) {
+    withdraw(unit);
     if (request.getName().isEmpty()) {
       return M2C_OfferTrade.getDefaultInstance();
     }
     if (request.getGive().getGold() < 0
         || request.getWant().getGold() < 0
+        || request.getWantedKindsCount() > Bags.SLOTS
         || request.getWant().getSerializedSize() > 64 * Bags.SLOTS) {
       throw new Refusal(ErrorCode.BAD_REQUEST, "no bag could hold that");
     }
     Cooldown.SOCIAL.use(unit);
+    UnitId taker = SampleGame.otherNamed(unit, request.getName());
     Bag.Builder given = Bag.newBuilder();
     Holdings.move(request.getGive(), unit.get(Bags.BAG).toBuilder(), given);
     Offer offer =
@@ -67,13 +72,54 @@ final class Trade implements GameModule {
             .setId("trade/" + UUID.randomUUID())
             .setFrom(unit.unitId().value())
             .setFromName(unit.name())
+            .setTo(taker.value())
             .setGive(request.getGive())
             .setWant(request.getWant())
             .addAllItems(given.getItemsList())
+            .addAllWantedItems(request.getWantedKindsList().stream().map(this::anyOf).toList())
             .build();
     unit.set(MADE, offer);
-    SampleGame.askPlayer(unit, request.getName(), offer, Offered.class);
+    SampleGame.askPlayer(unit, taker, offer, Offered.class);
     return M2C_OfferTrade.newBuilder().setOfferId(offer.getId()).build();
+  }
+
+  private Item anyOf(int kind) {
+    Bags.ItemRow row =
+        bags.items
+            .find(kind)
+            .orElseThrow(
+                () -> SampleGame.refusal(SampleError.NO_SUCH_ITEM, "no item is of kind " + kind));
+    return Item.newBuilder().setKind(kind).setName(row.name()).build();
+  }
+
+  private static void withdraw(Unit maker) {
+    Offer offer = maker.get(MADE);
+    maker.remove(MADE);
+    // An offer that release 0.1.0 saved does not say to whom it went.
+    if (offer.getTo() != 0) {
+      maker.tell(
+          new UnitId(offer.getTo()), OfferWithdrawn.newBuilder().setOfferId(offer.getId()).build());
+    }
+  }
+
+  private static void forget(Unit taker, OfferWithdrawn news) {
+    if (taker.get(OFFER).getId().equals(news.getOfferId())) {
+      taker.remove(OFFER);
+    }
+  }
+
+  private static Offered receive(Unit taker, Offer offer) {
+    if (taker.get(OFFER).getFrom() != offer.getFrom()) {
+      turnDown(taker);
+    }
+    taker.set(OFFER, offer);
+    return Offered.getDefaultInstance();
+  }
+
+  private static void turnDown(Unit taker) {
+    if (taker.has(OFFER)) {
+      answer(taker, taker.get(OFFER), false);
+    }
   }
 
   private static M2C_AcceptTrade accept(Unit unit, C2M_AcceptTrade request) {
@@ -128,6 +174,7 @@ final class Trade implements GameModule {
     Bag.Builder takers = taker.get(Bags.BAG).toBuilder();
     Holdings.move(offer.getGive(), makers, takers);
     Holdings.move(offer.getWant(), takers, makers);
+    offer.getWantedItemsList().forEach(wanted -> makers.addItems(Bags.takeLike(takers, wanted)));
     if (Math.max(makers.getItemsCount(), takers.getItemsCount()) > Bags.SLOTS) {
       throw SampleGame.refusal(SampleError.BAG_FULL, "a bag would overflow");
     }

@@ -162,13 +162,58 @@ class PlayersTest {
         .containsExactly("Bob false", "Bob true");
   }
 
+  @Test
+  void anOfferThatEndsOnOneSideEndsOnTheOther() {
+    TestPlayer ann = world.enter("Ann");
+    TestPlayer bob = world.enter("Bob");
+    TestPlayer cy = world.enter("Cy");
+    offer(ann, ann.get(Bags.BAG).getItems(0), 1);
+    C2M_AcceptTrade later = offer(cy, cy.get(Bags.BAG).getItems(0), 2);
+    ann.request(C2M_OfferTrade.getDefaultInstance(), M2C_OfferTrade.class);
+    world.tick();
+    assertThat(ann.received(M2C_TradeAnswered.class)).hasSize(1);
+    assertThat(bob.get(Trade.OFFER).getId()).isEqualTo(later.getOfferId());
+
+    cy.leave();
+    world.tick();
+    assertThat(bob.<Boolean>ask(unit -> unit.has(Trade.OFFER))).isFalse();
+
+    offer(ann, ann.get(Bags.BAG).getItems(0), 3);
+    bob.leave();
+    world.tick();
+    assertThat(ann.received(M2C_TradeAnswered.class))
+        .map(M2C_TradeAnswered::getIsAccepted)
+        .containsExactly(false, false);
+  }
+
+  @Test
+  void anOfferMayWantItemsByTheirKind() {
+    TestPlayer ann = world.enter("Ann");
+    TestPlayer bob = world.enter("Bob");
+    assertThatThrownBy(() -> askFor(ann, 99)).hasMessageContaining("no item is of kind 99");
+    assertThatThrownBy(() -> bob.request(askFor(ann, 1, 1, 1), M2C_AcceptTrade.class))
+        .hasMessageContaining("no such item");
+
+    bob.request(askFor(ann, 1, 1), M2C_AcceptTrade.class);
+
+    assertThat(ann.get(Bags.BAG).getItemsList()).hasSize(4).doesNotHaveDuplicates();
+    assertThat(bob.get(Bags.BAG).getItemsList()).isEmpty();
+  }
+
+  private static C2M_AcceptTrade askFor(TestPlayer maker, Integer... kinds) {
+    return offerBob(maker, C2M_OfferTrade.newBuilder().addAllWantedKinds(List.of(kinds)));
+  }
+
   private static C2M_AcceptTrade offer(TestPlayer maker, Item item, long price) {
-    C2M_OfferTrade offer =
+    return offerBob(
+        maker,
         C2M_OfferTrade.newBuilder()
-            .setName("Bob")
             .setGive(Goods.newBuilder().addItemIds(item.getId()))
-            .setWant(Goods.newBuilder().setGold(price))
-            .build();
+            .setWant(Goods.newBuilder().setGold(price)));
+  }
+
+  private static C2M_AcceptTrade offerBob(TestPlayer maker, C2M_OfferTrade.Builder terms) {
+    C2M_OfferTrade offer = terms.setName("Bob").build();
     return C2M_AcceptTrade.newBuilder()
         .setOfferId(maker.request(offer, M2C_OfferTrade.class).getOfferId())
         .build();

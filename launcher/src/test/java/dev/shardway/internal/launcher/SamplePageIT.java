@@ -90,11 +90,11 @@ class SamplePageIT {
   }
 
   @AfterAll
-  static void stop() throws Exception {
-    for (AutoCloseable each : new AutoCloseable[] {browser, site, cluster}) {
-      if (each != null) {
-        each.close();
-      }
+  static void stop() {
+    try (var _ = cluster;
+        var _ = site;
+        var _ = browser) {
+      // Closes those that were started, the browser first.
     }
   }
 
@@ -142,6 +142,11 @@ class SamplePageIT {
       assertThat(phone.eval(MISPLACED, false)).as(drawer).isEmpty();
     }
     phone.click("#target button", "Trade");
+    phone.type("#trade [name=wanted-2]", "2");
+    offerAPotionFor(9);
+    desktop.waitForText("#offer", "Healing potion for 2 × Boar tusk, 9 gold");
+    phone.click("#trade button", "Withdraw");
+    desktop.waitFor("document.querySelector('#offer').hidden");
     offerAPotionFor(500);
     desktop.click("#offer button", "Decline");
     phone.waitForText("#toasts", "Ada did not take");
@@ -159,7 +164,7 @@ class SamplePageIT {
     phone.type("#trade [name=item-1]", "1");
     phone.type("#trade [name=price]", "" + gold);
     phone.click("#trade button", "Offer");
-    phone.waitForText("#trade", "Offered Ada Healing potion for " + gold);
+    phone.waitForText("#trade", gold + " gold");
   }
 
   @Test

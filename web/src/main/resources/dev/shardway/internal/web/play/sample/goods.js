@@ -57,6 +57,21 @@ export function amountField(name, label) {
   return field(name, '0', { ...properties, ariaLabel: label });
 }
 
+/**
+ * @param {number} kind 0 for gold
+ * @param {string} name
+ * @param {Node[]} fields
+ */
+export function amountRow(kind, name, ...fields) {
+  return make('label', { className: 'row' }, gemOf(kind), make('span', {}, name), ...fields);
+}
+
+/** @param {string} legend */
+export function pickerFrame(legend) {
+  const title = make('legend', { className: 'quiet' }, legend);
+  return make('fieldset', { className: 'stack picker' }, title);
+}
+
 /** @type {WeakMap<World, Catalogue>} */
 const catalogues = new WeakMap();
 
@@ -80,7 +95,7 @@ export async function catalogueOf(world) {
 
 /** Lets the player choose some of a bag's gold and items. A row, once shown, keeps its place. */
 export class GoodsPicker {
-  element = make('fieldset', { className: 'stack picker' });
+  element;
 
   /** @type {Map<number, {input: HTMLInputElement, most: HTMLElement}>} By kind, and 0 for gold. */
   #rows = new Map();
@@ -90,7 +105,7 @@ export class GoodsPicker {
 
   /** @param {string} legend */
   constructor(legend) {
-    this.element.append(make('legend', { className: 'quiet' }, legend));
+    this.element = pickerFrame(legend);
     this.#addRow(0, 'Gold');
   }
 
@@ -141,8 +156,6 @@ export class GoodsPicker {
     const input = amountField(kind ? `item-${kind}` : 'gold', name);
     const most = make('small', { className: 'quiet' });
     this.#rows.set(kind, { input, most });
-    this.element.append(
-      make('label', { className: 'row' }, gemOf(kind), make('span', {}, name), input, most),
-    );
+    this.element.append(amountRow(kind, name, input, most));
   }
 }
