@@ -1,5 +1,6 @@
 package dev.shardway.internal.launcher;
 
+import dev.shardway.internal.files.Disk;
 import dev.shardway.internal.starter.ClusterSpec;
 import dev.shardway.internal.starter.ProcessCluster;
 import dev.shardway.internal.store.StoreException;
@@ -53,7 +54,7 @@ final class OwnClusterOptions {
       mongoDb.ifPresent(cluster::useStore);
       result = work.run(cluster);
     } catch (IllegalArgumentException | StoreException refused) {
-      WarmUpCommand.delete(folder);
+      Disk.deleteTree(folder);
       throw refused;
     } catch (IllegalStateException e) {
       throw new IllegalStateException(
@@ -61,7 +62,7 @@ final class OwnClusterOptions {
               .formatted(name, folder.resolve("data/logs"), e.getMessage()),
           e);
     }
-    WarmUpCommand.delete(folder);
+    Disk.deleteTree(folder);
     return result;
   }
 }

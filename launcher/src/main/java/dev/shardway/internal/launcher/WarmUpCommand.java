@@ -10,16 +10,15 @@ import dev.shardway.client.SessionListener;
 import dev.shardway.internal.cluster.Member;
 import dev.shardway.internal.config.ClusterConfigs;
 import dev.shardway.internal.config.Role;
+import dev.shardway.internal.files.Disk;
 import dev.shardway.internal.manager.ChildCommands;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -64,7 +63,7 @@ final class WarmUpCommand implements Callable<Integer> {
       // Renamed into place, since running processes have the former file mapped.
       Files.move(archive(scratch), lib.resolve(ARCHIVE), ATOMIC_MOVE);
     } finally {
-      delete(scratch);
+      Disk.deleteTree(scratch);
     }
     Shardway.console().println("Wrote " + lib.resolve(ARCHIVE));
     return 0;
@@ -109,14 +108,6 @@ final class WarmUpCommand implements Callable<Integer> {
       session.enterMap().join();
       session.click(new Position(-5, 0, -5));
       session.ping().join();
-    }
-  }
-
-  static void delete(Path folder) throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
     }
   }
 }

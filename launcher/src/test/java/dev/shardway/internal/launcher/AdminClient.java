@@ -75,4 +75,9 @@ record AdminClient(Address server, List<String> headers) {
       throw new UncheckedIOException(e);
     }
   }
+
+  /** From what {@code up} or {@code dev} prints. */
+  static String dashboardLinkIn(String output) {
+    return output.replaceFirst("(?s).*Dashboard: (\\S+).*", "$1");
+  }
 }

@@ -75,15 +75,15 @@ class DashboardIT {
     StringWriter out = new StringWriter();
     site.printLinks(new PrintWriter(out));
     home = "http://" + site.admin() + "/";
-    link = out.toString().replaceFirst("(?s).*Dashboard: (\\S+).*", "$1");
+    link = AdminClient.dashboardLinkIn(out.toString());
   }
 
   @AfterAll
   static void stop() {
-    if (browser != null) {
-      browser.close();
-      site.close();
-      cluster.close();
+    try (var _ = cluster;
+        var _ = site;
+        var _ = browser) {
+      // Closes those that were started, the browser first.
     }
   }
 

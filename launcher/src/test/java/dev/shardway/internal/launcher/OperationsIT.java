@@ -1,5 +1,6 @@
 package dev.shardway.internal.launcher;
 
+import static dev.shardway.internal.launcher.AdminClient.dashboardLinkIn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -118,7 +119,7 @@ class OperationsIT {
   private void aRollingRestartOutlivesItsManager() {
     Map<String, Long> before = cluster.pids();
     try (Browser browser = Browser.start();
-        Page page = browser.open(dashboardOf(cluster.process(LocalCluster.MANAGER)))) {
+        Page page = browser.open(dashboardLinkIn(cluster.process(LocalCluster.MANAGER).out()))) {
       page.eval(SPARE_THE_PROCESSOR);
       page.waitForText("#crashes", "realm-1: was killed");
       page.waitForText("#crashes", "coordinator: was killed");
@@ -129,7 +130,7 @@ class OperationsIT {
       cluster.kill(LocalCluster.MANAGER);
       page.waitForText("#trouble", "the Manager does not answer");
 
-      page.go(dashboardOf(cluster.up()));
+      page.go(dashboardLinkIn(cluster.up().out()));
       page.eval(SPARE_THE_PROCESSOR);
       page.waitForText("#rolling", "was cut short");
       page.waitForText("#crashes", "manager: had ended");
@@ -160,10 +161,6 @@ class OperationsIT {
     assertThat(IDS)
         .allSatisfy(
             id -> assertThat(cluster.pids().get(id)).isNotNull().isNotEqualTo(before.get(id)));
-  }
-
-  private static String dashboardOf(Launch up) {
-    return up.out().replaceFirst("(?s).*Dashboard: (\\S+).*", "$1");
   }
 
   private void aNewManagerAdoptsAllAndReplacesWhatHangs() {

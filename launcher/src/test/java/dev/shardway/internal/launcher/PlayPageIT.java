@@ -65,11 +65,11 @@ class PlayPageIT {
   }
 
   @AfterAll
-  static void stop() throws Exception {
-    for (AutoCloseable each : new AutoCloseable[] {browser, site, cluster}) {
-      if (each != null) {
-        each.close();
-      }
+  static void stop() {
+    try (var _ = cluster;
+        var _ = site;
+        var _ = browser) {
+      // Closes those that were started, the browser first.
     }
   }
 

@@ -96,14 +96,20 @@ public final class Inspector implements AutoCloseable {
   /** As {@link #census}, less the scenes that are closing since their Map has lost its lease. */
   Optional<Census> censusUnderLease(Duration patience) {
     return scenes(patience)
-        .map(scenes -> scenes.stream().filter(this::isUnderLease).toList())
+        .map(scenes -> heldBy(mapIncarnations(), scenes))
         .flatMap(scenes -> censusOf(scenes, patience));
   }
 
-  private boolean isUnderLease(SceneSummary scene) {
-    int incarnation = new InstanceId(scene.getId()).incarnation();
+  static List<SceneSummary> heldBy(Set<Integer> incarnations, List<SceneSummary> scenes) {
+    return scenes.stream()
+        .filter(scene -> incarnations.contains(new InstanceId(scene.getId()).incarnation()))
+        .toList();
+  }
+
+  private Set<Integer> mapIncarnations() {
     return node.membership().members(Role.MAP).stream()
-        .anyMatch(map -> map.incarnation() == incarnation);
+        .map(Member::incarnation)
+        .collect(Collectors.toSet());
   }
 
   private Optional<Census> censusOf(List<SceneSummary> scenes, Duration patience) {

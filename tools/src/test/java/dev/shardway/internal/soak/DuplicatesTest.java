@@ -2,10 +2,12 @@ package dev.shardway.internal.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.proto.EntitySighting;
 import dev.shardway.internal.proto.SceneSummary;
 import dev.shardway.internal.proto.Scene_Snapshot;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** The soak's checks can fail. */
@@ -27,6 +29,18 @@ class DuplicatesTest {
 
     assertThat(census.monstersAmiss((_, _) -> 1))
         .containsExactly("line 1 of map 1 has 2 of the monster Dog, and may have 1");
+  }
+
+  @Test
+  void aRegionCountsOnlyWhereItsMapStillHasALease() {
+    SceneSummary closing =
+        SceneSummary.newBuilder().setId(InstanceId.service(3, 0).value()).build();
+    SceneSummary reopened =
+        SceneSummary.newBuilder().setId(InstanceId.service(4, 1).value()).build();
+    List<SceneSummary> both = List.of(closing, reopened);
+
+    assertThat(Inspector.heldBy(Set.of(4), both)).containsExactly(reopened);
+    assertThat(Inspector.heldBy(Set.of(3, 4), both)).as("a true duplicate stays").isEqualTo(both);
   }
 
   @Test
