@@ -11,6 +11,11 @@
   <artifactId>shardway-testkit</artifactId>
   <description>A JUnit extension for testing games.</description>
 
+  <properties>
+    <!-- Later modules wait for these tests, so they get both cores. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.shardway</groupId>

@@ -12,6 +12,11 @@
   <artifactId>shardway-sample-logic</artifactId>
   <description>The sample game's rules.</description>
 
+  <properties>
+    <!-- Later modules wait for these tests, so they get both cores. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.shardway</groupId>

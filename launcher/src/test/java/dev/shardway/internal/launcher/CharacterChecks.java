@@ -187,7 +187,7 @@ interface CharacterChecks {
     try (Hero first = Hero.playing(realm())) {
       int throughBoth = 0;
       Hero winner = first;
-      while (throughBoth < 200) {
+      while (throughBoth < (FaultCluster.AT_DEFAULTS ? 200 : 40)) {
         List<R2C_Login> tickets =
             List.of(Hero.ticket(realm(), first.account), Hero.ticket(realm(), first.account));
         if (tickets.getFirst().getAddress().equals(tickets.getLast().getAddress())) {

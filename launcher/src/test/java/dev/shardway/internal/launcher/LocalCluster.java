@@ -1,5 +1,7 @@
 package dev.shardway.internal.launcher;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -10,6 +12,7 @@ import dev.shardway.internal.starter.Launch;
 import dev.shardway.internal.starter.ProcessCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -40,13 +43,19 @@ final class LocalCluster extends ProcessCluster
   private static final String FAST_START =
       "jvm-options: [-XX:TieredStopAtLevel=1, -XX:+UseSerialGC]";
 
-  /** Shared by all clusters of one test run, since baking the demo maps takes seconds. */
+  private static final List<String> PROGRAM =
+      List.of(
+          "env",
+          "SHARDWAY_JAVA_OPTS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+          Distribution.PROGRAM);
+
+  /** Shared by all clusters of one build, since baking the demo maps takes seconds. */
   private static final Path BAKED_MAPS = prepare();
 
   private boolean shared;
 
   LocalCluster() {
-    super(temporaryFolder(), List.of(Distribution.PROGRAM), ClusterSpec.LOCAL);
+    super(temporaryFolder(), PROGRAM, ClusterSpec.LOCAL);
     shareCache(BAKED_MAPS);
     settings("web: {admin: '127.0.0.1:0'}");
     describe(spec -> spec.everyProcess(FAST_START));
@@ -185,16 +194,30 @@ final class LocalCluster extends ProcessCluster
     }
   }
 
+  /** The first of the test JVMs warms the build up, while the others wait. */
   private static Path prepare() {
-    try {
-      Path scratch = Files.createTempDirectory(Distribution.FOLDER.getParent(), "clusters");
-      Launch warmUp = Distribution.shardway(scratch, "warm-up");
-      assertThat(warmUp.exitCode())
-          .as("warm-up, with this error output: %s", warmUp.err())
-          .isZero();
-      return scratch;
+    Path target = Distribution.FOLDER.getParent();
+    try (FileChannel turn = FileChannel.open(target.resolve("warm-up.lock"), CREATE, WRITE);
+        var _ = turn.lock()) {
+      if (!isWarm()) {
+        Launch warmUp = Distribution.shardway(target, "warm-up");
+        assertThat(warmUp.exitCode())
+            .as("warm-up, with this error output: %s", warmUp.err())
+            .isZero();
+      }
+      return target.resolve("nav-cache");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  private static boolean isWarm() throws IOException {
+    Path lib = Distribution.FOLDER.resolve("lib");
+    long archived = lib.resolve("shardway.jsa").toFile().lastModified();
+    try (Stream<Path> files = Files.list(lib)) {
+      return files
+          .filter(file -> file.toString().endsWith(".jar"))
+          .allMatch(jar -> jar.toFile().lastModified() < archived);
     }
   }
 
