@@ -5,6 +5,7 @@ import dev.shardway.internal.cluster.Notices;
 import dev.shardway.internal.config.ProcessConfig;
 import dev.shardway.internal.config.Role;
 import dev.shardway.internal.manager.Readiness;
+import dev.shardway.internal.node.Errands;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -116,6 +117,7 @@ public record Restart(Operator operator, boolean force) {
 
   private void await(CompletableFuture<Void> change) {
     operator.require(change::isDone, "ZooKeeper does not answer");
+    Errands.await(change);
   }
 
   private Notices notices() {
