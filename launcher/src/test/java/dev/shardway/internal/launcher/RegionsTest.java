@@ -84,6 +84,9 @@ class RegionsTest {
   /** A unit that has it tells each of {@link #TARGETS} the next number, at every tick. */
   private static final Component<Int64Value> TELLS = number("tells");
 
+  /** A unit that has it broadcasts the next number further from 0, every 10 ms. */
+  private static final Component<Int64Value> SHOUTS = number("shouts");
+
   /** A region that has it keeps its loop for a fifth of the time. */
   private static final Component<Int64Value> TOILS = number("toils");
 
@@ -134,6 +137,7 @@ class RegionsTest {
             .level(2)
             .timeout(ofSeconds(60))
             .messages(M2C_Loot.getDescriptor().getFile())
+            .messages(NextNumber.getDescriptor().getFile())
             .build();
   }
 
@@ -387,6 +391,27 @@ class RegionsTest {
   }
 
   @Test
+  @Order(1)
+  void broadcastsOnBothSidesOfABorderAreHeardOnceWhileARegionMoves() {
+    Map<Integer, RegionPlayer> bySign = Map.of(1, enterAt(-10, -10), -1, enterAt(10, -10));
+    settle();
+    bySign.forEach((sign, player) -> player.run(unit -> unit.set(SHOUTS, Int64Value.of(sign))));
+
+    world.place(SOUTH_WEST, "map-2");
+
+    bySign.forEach(
+        (sign, speaker) -> {
+          long last = sign * speaker.<Long>ask(unit -> unit.get(SHOUTS).getValue()) + 10;
+          for (RegionPlayer listener : players) {
+            await(() -> shoutsHeard(listener, sign).contains(last));
+            assertThat(shoutsHeard(listener, sign))
+                .startsWith(LongStream.rangeClosed(1, last).boxed().toArray(Long[]::new));
+          }
+        });
+    players.forEach(player -> player.run(unit -> unit.remove(SHOUTS)));
+  }
+
+  @Test
   @Order(2)
   void aBusyMapGivesOneRegionAwayForGood() {
     await(() -> TOILERS.size() > BUSY.size());
@@ -513,12 +538,12 @@ class RegionsTest {
   }
 
   private static void install(Game game) {
-    game.add(PACES, TELLS, TOILS, CHEST);
+    game.add(PACES, TELLS, SHOUTS, TOILS, CHEST);
     game.scenesOf(VAULT).saved();
     game.scenes()
         .onMessage(Shown.class, (scene, _) -> ADDRESSED.add(scene))
         .every(ofMillis(100), RegionsTest::toil);
-    game.units().every(ofMillis(50), RegionsTest::tell);
+    game.units().every(ofMillis(50), RegionsTest::tell).every(ofMillis(10), RegionsTest::shout);
     game.onEntityMessage(
         NextNumber.class,
         (told, number) ->
@@ -553,6 +578,22 @@ class RegionsTest {
         unit.scene().entity(id).ifPresent(target -> target.tell(Tally.number(number)));
       }
     }
+  }
+
+  private static void shout(Unit unit) {
+    if (unit.has(SHOUTS)) {
+      long number = unit.get(SHOUTS).getValue();
+      unit.set(SHOUTS, Int64Value.of(number + Long.signum(number)));
+      unit.broadcast(Tally.number(number));
+    }
+  }
+
+  /** Those of one sign, without it. */
+  private static List<Long> shoutsHeard(RegionPlayer player, int sign) {
+    return player.received(NextNumber.class).stream()
+        .map(shout -> sign * shout.getValue())
+        .filter(number -> number > 0)
+        .toList();
   }
 
   private static EntityId pace(Entity entity) {

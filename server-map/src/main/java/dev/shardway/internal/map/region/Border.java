@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A region's news to and from its neighbours, and its side of each crossing. */
@@ -84,11 +85,11 @@ public final class Border implements Frontier {
   public void endFor(InstanceId successor) {
     flush();
     isRunning = false;
-    Neighbour heir = new Neighbour(around.region, 0);
-    heir.scene = successor.value();
-    ghosts.bequeath(heir);
-    obstacles.bequeath(heir);
-    heir.send(around.packed, scene.clock(), post);
+    Neighbour next = new Neighbour(around.region, 0);
+    next.scene = successor.value();
+    ghosts.handOnTo(next);
+    obstacles.handOnTo(next);
+    next.send(around.packed, scene.clock(), post);
   }
 
   /** While the region closes or is about to move, what came in would be lost or left behind. */
@@ -99,7 +100,7 @@ public final class Border implements Frontier {
     }
   }
 
-  /** Looks which scenes the neighbours are now. */
+  /** Starts over with each neighbour whose key another scene has now, or none. */
   public void review() {
     if (!isRunning) {
       return;
@@ -119,8 +120,11 @@ public final class Border implements Frontier {
     flush();
   }
 
-  /** Asks those again who have not told all yet. All get some news, so that a gap shows. */
-  public void insist() {
+  /**
+   * Sends each neighbour some news, so that a lost batch shows, and asks again for all that is
+   * owed.
+   */
+  public void sendHeartbeat() {
     review();
     for (Neighbour neighbour : around.neighbours) {
       if (neighbour.scene != 0 && isRunning) {
@@ -230,7 +234,7 @@ public final class Border implements Frontier {
     return ghosts.isAnyPlayer();
   }
 
-  /** For a unit that has crossed, and is about to be shown its view. */
+  /** For a unit that has crossed, or has moved with the region, and is about to get its view. */
   public List<Message> broadcastsSince(PackedCrossing crossing, Entity entity) {
     if (recent.isAnyUntold()) {
       // Its first tick would tell them, though it may have heard them next door.
@@ -258,7 +262,9 @@ public final class Border implements Frontier {
     ghosts.leave(entity);
   }
 
-  /** Until its ghosts are here, those who came would see their neighbours vanish. */
+  /**
+   * A new region refuses until it has its ghosts, or a player who came would lose sight of them.
+   */
   @Override
   public void expect(M2M_Offer offer) {
     around.checkHolder(offer.getCrossesFrom());
@@ -278,7 +284,9 @@ public final class Border implements Frontier {
     }
   }
 
-  /** A region that has replaced the sender since has spawned that monster anew. */
+  /**
+   * Not from a sender that has been replaced since, as its replacement spawns that monster anew.
+   */
   @Override
   public boolean admit(long handover) {
     Offered offered = expected.remove(handover);
@@ -310,6 +318,13 @@ public final class Border implements Frontier {
     return around.neighbours.stream().anyMatch(each -> each.scene != 0 && !each.isInStep);
   }
 
+  private void repeatBroadcasts(Neighbour to) {
+    long now = scene.now();
+    Predicate<Entity> isInSight =
+        entity -> entity.isOwn() && to.isIn(around.inSightOf(entity.walk().positionAt(now)));
+    to.news().addAllRepeatedBroadcasts(recent.pack(isInSight));
+  }
+
   private void flush() {
     if (!isRunning) {
       return;
@@ -321,6 +336,7 @@ public final class Border implements Frontier {
         continue;
       }
       if (neighbour.isOwedAll) {
+        repeatBroadcasts(neighbour);
         feed.writeAll(neighbour);
       }
       if (neighbour.isOwedAll || neighbour.isOwedObstacles) {

@@ -25,14 +25,14 @@ import java.util.function.Consumer;
  */
 final class Ghosts {
   /** How long one stays that no neighbour vouches for, such as while it crosses a border. */
-  static final Duration PATIENCE = Duration.ofSeconds(2);
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
 
   private static final Duration SLOW_NEIGHBOUR = Duration.ofSeconds(10);
 
-  /** For the rest of the news that starts over. */
+  /** How long one stays after its owner starts over, since that news may come in parts. */
   private static final Duration RETELLING = Duration.ofMillis(250);
 
-  /** The numbers above one, and up to another. */
+  /** The numbers of broadcasts that are above {@code after}, and up to {@code last}. */
   private record Skipped(int after, int last) {}
 
   private final Space space;
@@ -85,6 +85,7 @@ final class Ghosts {
     if (news.getStartsOver()) {
       of(from).forEach(ghost -> doubt(ghost, RETELLING));
     }
+    news.getRepeatedBroadcastsList().forEach(this::takeIfMissed);
     for (int id : news.getCrossedList()) {
       find(id, from).ifPresent(this::crossed);
     }
@@ -126,7 +127,7 @@ final class Ghosts {
   }
 
   /** For the scene that succeeds this one. */
-  void bequeath(Neighbour successor) {
+  void handOnTo(Neighbour successor) {
     for (Entity ghost : all()) {
       PackedGhost.Builder packed = GhostForm.whole(ghost, scene.now());
       space.inboxes().take(ghost).forEach(message -> packed.addTold(Packing.pack(message)));
@@ -137,7 +138,7 @@ final class Ghosts {
   /** One of this region's own has gone over the border. */
   void leave(Entity entity) {
     space.makeGhost(entity, entity.components().copyOf(GhostForm::has));
-    count(entity);
+    noteIfPlayer(entity);
     crossed(entity);
   }
 
@@ -184,9 +185,22 @@ final class Ghosts {
     if (ghost == known && before > ghost.broadcastCount()) {
       skipped.put(ghost, new Skipped(ghost.broadcastCount(), before));
     }
-    count(ghost);
+    noteIfPlayer(ghost);
     GhostForm.update(ghost, packed, world, scene, then);
     return Optional.of(ghost);
+  }
+
+  /** One that is no ghost yet had no watchers here, and other layers have other watchers. */
+  private void takeIfMissed(Region_News.Broadcast repeated) {
+    Entity ghost = world.find(new EntityId(repeated.getId())).orElse(null);
+    if (ghost != null
+        && ghost.isGhost()
+        && !ghost.isRemoved()
+        && repeated.getNumber() > ghost.broadcastCount()
+        && ghost.layers().equals(Set.copyOf(repeated.getLayersList()))) {
+      ghost.setBroadcastCount(repeated.getNumber() - 1);
+      Packing.unpack(repeated.getMessage(), scene).ifPresent(each -> world.shout(ghost, each));
+    }
   }
 
   private void takeSkipped(PackedGhost late) {
@@ -202,7 +216,7 @@ final class Ghosts {
     }
   }
 
-  private void count(Entity ghost) {
+  private void noteIfPlayer(Entity ghost) {
     if (ghost.isPlayer()) {
       players.add(ghost);
     }
@@ -232,7 +246,7 @@ final class Ghosts {
         .filter(ghost -> ghost.isGhost() && owners.get(ghost) == owner);
   }
 
-  /** Those that are between two regions included. */
+  /** All ghosts but that region's, also those that are between two regions. */
   List<Entity> notOf(Region region) {
     return all().stream()
         .filter(

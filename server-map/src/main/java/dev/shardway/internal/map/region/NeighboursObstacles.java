@@ -54,7 +54,7 @@ final class NeighboursObstacles {
     }
   }
 
-  void bequeath(Neighbour successor) {
+  void handOnTo(Neighbour successor) {
     byRegion.forEach(
         (owner, boxes) ->
             successor

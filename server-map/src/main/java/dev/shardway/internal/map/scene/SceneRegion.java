@@ -27,7 +27,7 @@ import java.util.concurrent.TimeUnit;
 
 /** All that a scene does only as a region: it opens its neighbours, and runs its border. */
 public final class SceneRegion implements Border.Host, Crossings.Host {
-  static final String CLOSED = "a region could not be opened yet";
+  private static final String NOT_OPENED = "a region could not be opened yet";
 
   private static final Duration UPKEEP = Duration.ofSeconds(1);
   private static final Duration IDS_PATIENCE = Duration.ofMillis(500);
@@ -175,7 +175,7 @@ public final class SceneRegion implements Border.Host, Crossings.Host {
   }
 
   private void upkeep() {
-    border.insist();
+    border.sendHeartbeat();
     openings.values().removeIf(CompletableFuture::isDone);
     if (!openings.keySet().containsAll(around.wanted())) {
       space.world().needTick();
@@ -203,7 +203,7 @@ public final class SceneRegion implements Border.Host, Crossings.Host {
               scene
                   .loop()
                   .incidents()
-                  .count(CLOSED, claims.get(region) + ": " + error.getMessage());
+                  .count(NOT_OPENED, claims.get(region) + ": " + error.getMessage(), error);
               return false;
             });
   }
@@ -236,7 +236,7 @@ public final class SceneRegion implements Border.Host, Crossings.Host {
                 scene
                     .loop()
                     .incidents()
-                    .count("the store failed", key.claim() + ": " + error.getMessage());
+                    .count("the store failed", key.claim() + ": " + error.getMessage(), error);
                 scene.after(UPKEEP, () -> isFetchingIds = false);
               }
               return error == null;

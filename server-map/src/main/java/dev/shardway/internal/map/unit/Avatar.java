@@ -4,9 +4,11 @@ import dev.shardway.game.Point;
 import dev.shardway.internal.actor.Actor;
 import dev.shardway.internal.custody.Lease;
 import dev.shardway.internal.map.space.Entity;
+import dev.shardway.internal.proto.PackedCrossing;
 import dev.shardway.internal.records.CharacterRecord;
 import dev.shardway.internal.records.Place;
 import dev.shardway.internal.records.SceneKey;
+import java.util.Optional;
 import org.bson.BsonDocument;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,7 @@ public final class Avatar {
   private @Nullable Point savedPosition;
 
   private @Nullable Object face;
+  private @Nullable PackedCrossing missesBroadcastsSince;
 
   Avatar(
       Actor unit,
@@ -100,6 +103,18 @@ public final class Avatar {
   /** Takes on what a borrower has stored besides the components, such as a new name. */
   void adopt(BsonDocument stored) {
     record = record.withBody(stored).withoutComponents();
+  }
+
+  /** Its view goes on, but its client hears nothing until the Gate has followed it here. */
+  void missBroadcastsSince(PackedCrossing crossing) {
+    missesBroadcastsSince = crossing;
+  }
+
+  /** What {@link #missBroadcastsSince} was given, for the first session that attaches. */
+  Optional<PackedCrossing> takeBroadcastGap() {
+    Optional<PackedCrossing> gap = Optional.ofNullable(missesBroadcastsSince);
+    missesBroadcastsSince = null;
+    return gap;
   }
 
   void autosave() {

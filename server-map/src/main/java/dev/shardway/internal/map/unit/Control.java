@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A player's control of its entity, by clicks or by reports, and the game's hold over that. */
 public final class Control implements Pilot {
-  static final String CORRECTED = "put back a unit whose client reported an impossible position";
+  private static final String CORRECTED =
+      "put back a unit whose client reported an impossible position";
   private static final int FULL_CIRCLE = 360;
   private static final int STAMPS_PER_EPOCH = 1 << 10;
 
@@ -50,8 +51,8 @@ public final class Control implements Pilot {
   /** The last slide, until the client has reported since or has been corrected. */
   private @Nullable Walk slide;
 
-  /** The one that brought it here, until the Gate has followed. */
-  private @Nullable PackedCrossing crossing;
+  /** From a border's crossing until the Gate has followed. */
+  private boolean isBetweenRegions;
 
   /** The last order of each kind that was given meanwhile. */
   private final SequencedMap<Class<?>, Message> unsent = new LinkedHashMap<>(0);
@@ -97,7 +98,7 @@ public final class Control implements Pilot {
   /** The stamp stays, so that the reports on their way still count. */
   void goOnFrom(PackedCrossing crossing) {
     stamp = crossing.getStamp();
-    this.crossing = crossing;
+    isBetweenRegions = true;
     if (crossing.getFormerSpeedNanos() > 0) {
       check(crossing.getFormerSpeed())
           .speedChanged(unit.now(), Duration.ofNanos(crossing.getFormerSpeedNanos()));
@@ -107,23 +108,18 @@ public final class Control implements Pilot {
     }
   }
 
-  /** Present from a border's crossing until a session has attached. */
-  Optional<PackedCrossing> crossing() {
-    return Optional.ofNullable(crossing);
-  }
-
   /** A session has just been told that a view begins. */
   void greeted() {
-    if (crossing == null || latency.roundTrip().isEmpty()) {
+    if (!isBetweenRegions || latency.roundTrip().isEmpty()) {
       latency.greeted(unit.now());
     }
-    crossing = null;
+    isBetweenRegions = false;
     unsent.values().forEach(session::tellSession);
     unsent.clear();
   }
 
   private void order(Message order) {
-    if (crossing == null) {
+    if (!isBetweenRegions) {
       session.tellSession(order);
     } else {
       unsent.putLast(order.getClass(), order);
@@ -315,6 +311,7 @@ public final class Control implements Pilot {
     if (run > LEAST_RUN) {
       return entity.isOnFoot() && Math.abs(rise) > run ? 0 : speed * rise / run;
     }
-    return entity.isOnFoot() ? 0 : rise * 1e11 / Math.max(1, now - entity.walk().start());
+    double seconds = Math.max(1, now - entity.walk().start()) / 1e9;
+    return entity.isOnFoot() ? 0 : 100 * rise / seconds;
   }
 }

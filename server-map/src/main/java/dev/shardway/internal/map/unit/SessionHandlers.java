@@ -117,8 +117,8 @@ final class SessionHandlers {
     Control control = unit.avatar().control();
     unit.gainSession();
     List<Message> missed =
-        control
-            .crossing()
+        unit.avatar()
+            .takeBroadcastGap()
             .map(crossing -> host.broadcastsSince(crossing, entity))
             .orElse(List.of());
     SceneInfo scene = host.info();

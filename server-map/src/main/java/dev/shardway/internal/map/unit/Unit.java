@@ -21,6 +21,7 @@ import dev.shardway.internal.map.space.Entity;
 import dev.shardway.internal.proto.G2M_Detach;
 import dev.shardway.internal.proto.M2G_BrokenMessage;
 import dev.shardway.internal.proto.M2G_UnitGone;
+import dev.shardway.internal.proto.PackedCrossing;
 import dev.shardway.internal.proto.PackedEntity;
 import dev.shardway.internal.proto.PackedSession;
 import dev.shardway.internal.records.CharacterRecord;
@@ -44,10 +45,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Unit extends GameActor {
   /** How long a seat, or a client that cannot resume, waits for a session that is on its way. */
-  static final Duration LINGER = Duration.ofSeconds(5);
+  private static final Duration LINGER = Duration.ofSeconds(5);
 
   /** How long a seat waits for a parcel. Only a stalled store or a dead sender takes so long. */
-  static final Duration PARCEL_PATIENCE = Duration.ofSeconds(30);
+  private static final Duration PARCEL_PATIENCE = Duration.ofSeconds(30);
 
   /** Autosaves fall on so many beats in an interval, so that many share one disk flush. */
   private static final int SAVE_BEATS = 10;
@@ -158,6 +159,10 @@ public final class Unit extends GameActor {
     grace.unpack(parcel.getSession());
     if (parcel.hasCrossing()) {
       avatar().control().goOnFrom(parcel.getCrossing());
+      avatar().missBroadcastsSince(parcel.getCrossing());
+    } else if (entry == UnitEvents.Entry.SCENE_MOVE) {
+      // Its client has heard none of those that this scene tells of.
+      avatar().missBroadcastsSince(PackedCrossing.newBuilder().setClock(clock()).build());
     }
     beginTimers(parcel.getCrossing().getTimerNanosList());
     events.entered(this, entry);

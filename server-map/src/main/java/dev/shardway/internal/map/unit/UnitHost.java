@@ -47,7 +47,10 @@ public interface UnitHost {
   /** After each change of the unit's phase. */
   void changed(Unit unit, Phase former);
 
-  /** What the entity's client has not been sent, since it was between two regions. */
+  /**
+   * What the entity's client has not been sent, since it was between two regions, or its region
+   * moved.
+   */
   default List<Message> broadcastsSince(PackedCrossing crossing, Entity entity) {
     return List.of();
   }

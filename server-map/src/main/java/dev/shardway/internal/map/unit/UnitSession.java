@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A unit's tie to its client: the session that it serves, and what is kept for that client. */
 public final class UnitSession {
-  static final String FULL = "dropped messages for a client that did not take them";
+  private static final String FULL = "dropped messages for a client that did not take them";
 
   private static final int MAX_WAITING_BYTES = 1 << 20;
   private static final Parser<CommonFields> COMMON =
