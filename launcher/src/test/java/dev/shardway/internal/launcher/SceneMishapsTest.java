@@ -16,12 +16,16 @@ import dev.shardway.game.Unit;
 import dev.shardway.game.UnitId;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.cluster.Membership;
+import dev.shardway.internal.custody.Owners;
 import dev.shardway.internal.directory.Directory;
 import dev.shardway.internal.map.MapServer;
 import dev.shardway.internal.map.scene.Scene;
+import dev.shardway.internal.node.Node;
 import dev.shardway.internal.proto.G2M_CreateUnit;
 import dev.shardway.internal.proto.M2G_CreateUnit;
 import dev.shardway.internal.proto.M2M_CallOff;
+import dev.shardway.internal.proxy.Direction;
+import dev.shardway.internal.proxy.Proxy;
 import dev.shardway.internal.store.Document;
 import dev.shardway.internal.tally.NextNumber;
 import java.nio.file.Path;
@@ -33,6 +37,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -170,6 +175,39 @@ class SceneMishapsTest {
       assertThat(cluster.count("could not tell whether an owner has gone")).isOne();
     } finally {
       goOn.complete(null);
+    }
+  }
+
+  @Test
+  void allWhoWaitForOneDeadMapShareOneQuestionToZooKeeper() {
+    int deadMap = 9_999;
+    String zooKeeper = cluster.node("realm-1").config().coordinator().connect();
+    List<String> sent = new CopyOnWriteArrayList<>();
+    try (Proxy network = Proxy.to(Integer.parseInt(zooKeeper.replaceFirst(".*:", "")));
+        var _ =
+            network.observe(
+                piece -> sent.add(piece.direction() == Direction.TO_SERVER ? piece.text() : ""))) {
+      cluster.settings("coordinator: {advertise: '127.0.0.1:%d'}".formatted(network.port()));
+      Node node = cluster.start("location-2").node("location-2");
+      Owners owners = new Directory(node).custody().owners();
+      CompletableFuture<Void> goOn = new CompletableFuture<>();
+      List<CompletableFuture<Boolean>> answers;
+      try {
+        holdSessionThread(node.membership(), goOn);
+        answers =
+            IntStream.range(0, 1_000)
+                .mapToObj(
+                    scene -> owners.isGone(InstanceId.wellKnown(deadMap, scene % 4, scene % 9)))
+                .toList();
+      } finally {
+        goOn.complete(null);
+      }
+
+      assertThat(answers).allMatch(CompletableFuture::join);
+      assertThat(String.join("", sent).split("/members/" + deadMap, -1).length - 1)
+          .as("reads of its node")
+          .isOne();
+      cluster.stop("location-2");
     }
   }
 
