@@ -20,6 +20,7 @@ import dev.shardway.game.Viewers;
 import dev.shardway.proto.CharacterSummary;
 import dev.shardway.proto.ErrorCode;
 import dev.shardway.proto.G2C_ListCharacters;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -116,12 +117,15 @@ class CharacterListApiTest {
     TestPlayer ada = world.enter("Ada");
 
     assertThat(ada.ask(Unit::account)).isEqualTo(new Account("Ada"));
-    assertThat(ada.ask(Unit::accountId)).isEqualTo(ada.session().accountId());
     ada.askWaiting(
         unit -> {
           Accounts accounts = unit.accounts();
           assertThat(accounts.find("ADA")).contains(unit.account());
-          assertThat(accounts.find("nobody")).isEmpty();
+          // The second grows 18 times when it is folded.
+          for (String unknown : List.of("nobody", "\uFDFA".repeat(64), "\uD800", "")) {
+            assertThat(accounts.find(unknown)).isEmpty();
+            assertThat(unit.characters().find(unknown)).isEmpty();
+          }
           assertThat(accounts.of(ada.id())).isEqualTo(unit.account());
           assertThat(accounts.characters(unit.account())).containsExactly(ada.id());
           assertThat(accounts.read(unit.account()).has(GOLD)).isFalse();

@@ -9,9 +9,6 @@ public interface Unit extends Entity, Actor {
 
   Account account();
 
-  /** The number that its client knows the account by. */
-  long accountId();
-
   /** That of its client: 0, 1 or 2. */
   int protocolLevel();
 

@@ -127,7 +127,10 @@ public final class Editions extends Actor {
                   } catch (Refusal e) {
                     loop()
                         .incidents()
-                        .count("could not follow the game's version", "" + e.getMessage());
+                        .count(
+                            "could not follow the game's version",
+                            "" + e.getMessage(),
+                            e.getCause());
                   } finally {
                     pollSoon();
                   }
@@ -193,8 +196,9 @@ public final class Editions extends Actor {
                     return true;
                   } catch (RuntimeException e) {
                     throw new Refusal(
-                        ErrorCode.BAD_REQUEST,
-                        Objects.requireNonNullElse(e.getMessage(), e.toString()));
+                        ErrorCode.BAD_REQUEST_VALUE,
+                        Objects.requireNonNullElse(e.getMessage(), e.toString()),
+                        e);
                   }
                 }));
   }

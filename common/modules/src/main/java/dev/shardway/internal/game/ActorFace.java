@@ -92,12 +92,12 @@ public interface ActorFace extends Actor {
 
   @Override
   default Characters characters() {
-    return new Exchanges(held());
+    return new CharacterAccess(held());
   }
 
   @Override
   default Accounts accounts() {
-    return new AccountReader(held());
+    return new AccountAccess(held());
   }
 
   @Override
@@ -110,7 +110,7 @@ public interface ActorFace extends Actor {
   @Override
   default boolean exchange(
       String key, List<? extends Exchange.Party> parties, Consumer<Exchange> change) {
-    return new Exchanges(held()).make(key, parties, change);
+    return Drafts.exchange(held(), key, parties, change);
   }
 
   private Timer onTurn(Runnable cancel) {

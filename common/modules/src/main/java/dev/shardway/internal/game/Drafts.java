@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.bson.BsonDocument;
 
 /** The copies that one try of an exchange works on, and the writes that come of them. */
@@ -31,7 +32,7 @@ final class Drafts implements Exchange {
 
   private boolean isOver;
 
-  Drafts(GameActor actor, List<Stake> stakes, Map<Key, Loan> loans) {
+  private Drafts(GameActor actor, List<Stake> stakes, Map<Key, Loan> loans) {
     this.actor = actor;
     this.stakes = stakes;
     this.loans = loans;
@@ -43,6 +44,20 @@ final class Drafts implements Exchange {
         records.put(stake.key(), loan.document().body());
       }
     }
+  }
+
+  /** See {@link dev.shardway.game.Actor#exchange}. Each try has drafts of its own. */
+  static boolean exchange(
+      GameActor actor, String key, List<? extends Party> parties, Consumer<Exchange> change) {
+    List<Stake> stakes = parties.stream().map(party -> Stake.of(actor, party)).toList();
+    Transaction.Change onDrafts =
+        loans -> {
+          Drafts drafts = new Drafts(actor, stakes, loans);
+          Waiting.without(() -> change.accept(drafts));
+          return drafts.finish();
+        };
+    Transaction transaction = new Transaction(actor, actor.custody(), key, stakes, onDrafts);
+    return actor.waitFor(() -> actor.lender().during(transaction::make));
   }
 
   @Override
@@ -72,7 +87,7 @@ final class Drafts implements Exchange {
   }
 
   /** Even an unchanged party is written, so that the commit fails if another has changed it. */
-  List<Transaction.Entry> finish() {
+  private List<Transaction.Entry> finish() {
     isOver = true;
     return stakes.stream()
         .map(stake -> holders.containsKey(stake.key()) ? ofHolder(stake) : ofRecord(stake))

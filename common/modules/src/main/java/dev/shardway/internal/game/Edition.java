@@ -1,6 +1,7 @@
 package dev.shardway.internal.game;
 
 import com.google.protobuf.Message;
+import dev.shardway.game.Address;
 import dev.shardway.game.Component;
 import dev.shardway.game.Connection;
 import dev.shardway.game.Entity;
@@ -49,6 +50,12 @@ public record Edition(
   /** A class loader that may hold an edition's logic. */
   public interface Origin {
     @Nullable Edition edition();
+  }
+
+  /** Whether it has that service, and the address has a key exactly if the service needs one. */
+  public boolean hosts(Address.OfService address) {
+    Hosted hosted = services.get(address.service());
+    return hosted != null && hosted.service().isKeyed() != address.key().isEmpty();
   }
 
   public boolean listensTo(Class<? extends Record> event) {

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class GameActor extends Actor {
   public static final String FAILED = "game code failed";
 
-  static final int MAX_LATER = 1 << 16;
+  private static final int MAX_LATER = 1 << 16;
 
   private static final int MAX_NESTED_EVENTS = 32;
   private static final int PROBE = MessageType.of(Call_Probe.class).opcode();
@@ -208,6 +208,15 @@ public abstract class GameActor extends Actor {
   /** Waits on the game's behalf, or throws if its code may not. */
   public final <T extends @Nullable Object> T waitFor(Supplier<T> wait) {
     return Waiting.during(this, wait);
+  }
+
+  /** As {@link #waitFor}, for a wait without a result. */
+  public final void waitUntilDone(Runnable wait) {
+    waitFor(
+        () -> {
+          wait.run();
+          return true;
+        });
   }
 
   /** Put off until the waiting handler has answered. It may wait, with the mailbox still held. */

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * installed.
  */
 public final class LobbyRules {
-  public static final int MAX_APPEARANCE = 4 << 10;
+  private static final int MAX_APPEARANCE = 4 << 10;
 
   private @Nullable IdentityHook identityHook;
   private @Nullable Component<?> appearance;

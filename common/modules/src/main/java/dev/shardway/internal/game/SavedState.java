@@ -193,10 +193,10 @@ public final class SavedState {
   }
 
   /**
-   * Waits until the store has every change, and returns whether it does. An unchanged document is
-   * left as it is, since anyone may take it from an owner that has stopped. An empty one goes.
+   * Waits until the store has every change, or has refused it. An unchanged document is left as it
+   * is, since anyone may take it from an owner that has stopped. An empty one goes.
    */
-  public boolean release() {
+  public void release() {
     if (loan != null) {
       actor.await(loan);
     }
@@ -204,7 +204,6 @@ public final class SavedState {
     if (isSaved && !components.hasAnySaved() && (!savesSchedule || actor.schedule().isEmpty())) {
       lease.delete();
     }
-    return isSaved;
   }
 
   /** The body as it is now, for a write that may never be made. It refuses during a loan. */

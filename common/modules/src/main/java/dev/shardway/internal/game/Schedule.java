@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The messages that one actor has scheduled. They are data, so they can move and be saved. */
 public final class Schedule {
-  static final int MAX_MESSAGES = 1 << 16;
-  static final int MAX_BYTES = 4 << 20;
+  private static final int MAX_MESSAGES = 1 << 16;
+  private static final int MAX_BYTES = 4 << 20;
 
   /** Longer than any game runs, and short enough that adding it to the clock cannot overflow. */
   private static final Duration LONGEST = Duration.ofDays(36_500);

@@ -66,8 +66,7 @@ record Stake(GameActor actor, Exchange.Party party, Key key) implements Transact
   }
 
   private static Key keyOf(Address.OfService service, Edition edition) {
-    Edition.Hosted hosted = edition.services().get(service.service());
-    if (hosted == null || hosted.service().isKeyed() == service.key().isEmpty()) {
+    if (!edition.hosts(service)) {
       throw new IllegalArgumentException("the game hosts no service " + service);
     }
     return Directory.keyOf(service);

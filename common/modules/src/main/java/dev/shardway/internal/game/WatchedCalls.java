@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * mailboxes, from each actor to the one that it waits for. One that comes home has found a cycle.
  */
 final class WatchedCalls {
-  static final String CYCLE = "actors waited for each other";
+  private static final String CYCLE = "actors waited for each other";
 
   private static final long PROBE_MILLIS = 100;
 

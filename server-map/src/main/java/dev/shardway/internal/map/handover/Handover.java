@@ -55,13 +55,13 @@ import org.jspecify.annotations.Nullable;
  * commit. The source takes it back only if that is known not to have happened.
  */
 public final class Handover {
-  public static final String UNDELIVERED =
+  private static final String UNDELIVERED =
       "a hand-over was committed, and is not known to have arrived";
 
   /** Players stand still for an offer, so a slow destination is soon given up. */
-  static final Duration FROZEN_PATIENCE = Duration.ofMillis(750);
+  private static final Duration FROZEN_PATIENCE = Duration.ofMillis(750);
 
-  static final Duration PATIENCE = Duration.ofSeconds(3);
+  private static final Duration PATIENCE = Duration.ofSeconds(3);
 
   /** For so long a region surely knows whether it has taken a parcel. */
   private static final Duration REMEMBERED = Duration.ofSeconds(20);

@@ -146,17 +146,7 @@ public record Parcel(PackedEntity packed) {
     PackedMotion motion = packed.getMotion();
     List<Point> walk = pointsOf(motion.getWalkList());
     Point home = pointsOf(motion.getHomeList()).stream().findFirst().orElse(at);
-    // Over a border it has gone on meanwhile. In a scene's move it stood, unless a client steers
-    // it.
-    long packedAt =
-        packed.hasCrossing() ? now - reader.nanosSince(packed.getCrossing().getClock()) : now;
-    long since =
-        !motion.hasSteered()
-            ? packedAt
-            : packedAt
-                - (packed.hasCrossing()
-                    ? motion.getSteered().getAgeNanos()
-                    : LONGEST_FREEZE.toNanos());
+    long since = motionBegan(reader);
     World world = space.world();
     Optional<Entity> ghost =
         world.find(new EntityId(info.getEntityId())).filter(known -> !known.isRemoved());
@@ -191,6 +181,16 @@ public record Parcel(PackedEntity packed) {
           .ifPresent(message -> space.reminders().add(entity, delay, message, now));
     }
     return entity;
+  }
+
+  /** Over a border it has gone on meanwhile. With its scene it stood, unless a client steers it. */
+  private long motionBegan(GameActor reader) {
+    PackedMotion motion = packed.getMotion();
+    if (packed.hasCrossing()) {
+      long packedAt = reader.now() - reader.nanosSince(packed.getCrossing().getClock());
+      return packedAt - motion.getSteered().getAgeNanos();
+    }
+    return reader.now() - (motion.hasSteered() ? LONGEST_FREEZE.toNanos() : 0);
   }
 
   /** For a monster or an object, which keeps its id unless an entity here has the same. */

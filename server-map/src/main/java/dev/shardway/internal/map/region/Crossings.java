@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands a region's entities to the regions that they have gone into, or keeps them near. */
 public final class Crossings {
-  static final String DELAYED = "a player could not cross a border yet";
+  private static final String DELAYED = "a player could not cross a border yet";
 
   /** In metres past the border, so that pacing along it costs nothing. */
   private static final float MARGIN = 4;
@@ -36,6 +36,7 @@ public final class Crossings {
 
   private static final long RETRY_NANOS = 250_000_000;
 
+  /** How often a closing region waits for one monster to cross, before it gives up. */
   private static final int MAX_HURRIES = 30;
 
   /** What crossings need of their scene. */
@@ -62,7 +63,7 @@ public final class Crossings {
     long nextTry;
     boolean isUnderway;
 
-    /** Whether it is to cross within the margin too. */
+    /** Whether it is to cross even though it is within the margin. */
     boolean isHurried;
 
     int hurries;

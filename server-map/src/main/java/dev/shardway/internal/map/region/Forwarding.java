@@ -24,7 +24,7 @@ import java.util.List;
  * if that region no longer owns it. So messages keep their order over a crossing, and run once.
  */
 public final class Forwarding {
-  static final String LOST = "what a ghost was told may not have reached its owner";
+  private static final String LOST = "what a ghost was told may not have reached its owner";
 
   private static final Duration RETRY = Duration.ofMillis(20);
 

@@ -24,7 +24,7 @@ import java.util.Set;
 
 /** What a ghost has of its entity, and how that is sent. */
 public final class GhostForm {
-  static final String UNREADABLE = "a ghost's component could not be read";
+  private static final String UNREADABLE = "a ghost's component could not be read";
 
   private GhostForm() {}
 

@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
  * Sends the units of a closing scene on, one by one. One that cannot go plays on, and tries again.
  */
 final class Departures {
-  static final String DELAYED = "a player could not leave a closing scene yet";
+  private static final String DELAYED = "a player could not leave a closing scene yet";
 
   private static final Duration RETRY = Duration.ofMillis(500);
 

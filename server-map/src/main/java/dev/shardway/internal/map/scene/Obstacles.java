@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * an entity or a scheduled message, is not saved either.
  */
 public final class Obstacles {
-  static final int MAX_COUNT = 1024;
+  private static final int MAX_COUNT = 1024;
   private static final int MAX_NAME = 64;
   private static final String UNNAMED = "#";
   private static final Component<PackedObstacles> SAVED =

@@ -14,7 +14,7 @@ final class SceneClaim {
   private static final Duration RETRY = Duration.ofMillis(250);
   private static final Duration POLL = Duration.ofMillis(5);
 
-  /** Longer than a process goes without claims after a break with ZooKeeper, by default. */
+  /** Longer than the default grace period, in which the successor could not take the key. */
   private static final Duration SUCCESSOR_PATIENCE = Duration.ofSeconds(30);
 
   private final Actor scene;

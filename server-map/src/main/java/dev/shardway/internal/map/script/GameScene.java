@@ -230,13 +230,7 @@ final class GameScene extends Holder implements dev.shardway.game.Scene, ActorFa
 
   @Override
   public void save() {
-    held()
-        .game()
-        .waitFor(
-            () -> {
-              scene.state().save();
-              return true;
-            });
+    held().game().waitUntilDone(scene.state()::save);
   }
 
   @Override

@@ -119,11 +119,6 @@ final class GameUnit extends GameEntity implements dev.shardway.game.Unit, Actor
   }
 
   @Override
-  public long accountId() {
-    return avatar.record().accountId();
-  }
-
-  @Override
   public int protocolLevel() {
     return unit.session().level();
   }
@@ -242,11 +237,7 @@ final class GameUnit extends GameEntity implements dev.shardway.game.Unit, Actor
 
   private void whilePresent(Runnable wait) {
     checkPresent();
-    unit.waitFor(
-        () -> {
-          wait.run();
-          return true;
-        });
+    unit.waitUntilDone(wait);
   }
 
   private void setTopics(M2G_Topics.Builder topics) {

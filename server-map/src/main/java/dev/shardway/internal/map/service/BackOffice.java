@@ -127,7 +127,7 @@ public final class BackOffice extends Actor {
 
   private void endRound(@Nullable Boolean areLeft, @Nullable Throwable error) {
     if (error != null) {
-      loop().incidents().count(ChoreRound.FAILED, "" + error.getMessage());
+      loop().incidents().count(ChoreRound.FAILED, "" + error.getMessage(), error);
     }
     isInRound = false;
     beatsToSkip = Boolean.FALSE.equals(areLeft) ? IDLE_BEATS - 1 : 0;

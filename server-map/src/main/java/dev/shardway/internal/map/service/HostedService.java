@@ -205,11 +205,7 @@ final class HostedService extends GameActor {
     @Override
     public void save() {
       strand().checkHeld();
-      waitFor(
-          () -> {
-            state.save();
-            return true;
-          });
+      waitUntilDone(state::save);
     }
 
     @Override

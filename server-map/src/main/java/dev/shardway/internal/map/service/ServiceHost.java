@@ -76,8 +76,7 @@ public final class ServiceHost extends Actor {
 
   private void open(Service_Open request, Responder responder) {
     var address = new Address.OfService(request.getService(), request.getKey());
-    Edition.Hosted hosted = hosting.edition().get().services().get(address.service());
-    if (hosted == null || hosted.service().isKeyed() == address.key().isEmpty()) {
+    if (!hosting.edition().get().hosts(address)) {
       throw new Refusal(ErrorCode.NOT_DELIVERED, "the game hosts no service " + address);
     }
     if (!running.containsKey(address) && (closing || running.size() >= MAX_ACTORS)) {

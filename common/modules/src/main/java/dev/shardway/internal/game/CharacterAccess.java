@@ -1,10 +1,15 @@
 package dev.shardway.internal.game;
 
 import com.google.protobuf.Message;
+import dev.shardway.game.Characters;
+import dev.shardway.game.Exchange;
 import dev.shardway.game.JobProgress;
+import dev.shardway.game.Records;
 import dev.shardway.game.Refusal;
+import dev.shardway.game.State;
 import dev.shardway.game.UnitId;
 import dev.shardway.internal.characters.Registry;
+import dev.shardway.internal.custody.AuditLog;
 import dev.shardway.internal.custody.Loan;
 import dev.shardway.internal.records.CharacterRecord;
 import dev.shardway.internal.records.Chore;
@@ -19,9 +24,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.bson.BsonDocument;
 
-/** What an actor does to characters besides exchanges. Every method waits. */
-record CharacterErrands(GameActor actor) {
+/** What an actor can do to any character, in the world or not. */
+record CharacterAccess(GameActor actor) implements Characters {
   private static final int MAX_ONLINE = 1000;
   private static final int MAX_JOB_BYTES = 64 << 10;
   private static final Duration PATIENCE = Duration.ofSeconds(6);
@@ -31,25 +39,81 @@ record CharacterErrands(GameActor actor) {
 
   private static final Duration RETRY = Duration.ofMillis(40);
 
-  /** Whether it exists, and is not deleted. */
-  boolean isLiving(UnitId character) {
-    return await(store().read(CharacterRecord.key(character)))
-        .map(CharacterRecord::new)
-        .filter(found -> !found.isDeleted())
-        .isPresent();
+  @Override
+  public Optional<UnitId> find(String name) {
+    return NameSearch.find(actor, name, CharacterRecord::nameKey)
+        .map(CharacterRecord::idIn)
+        .filter(this::isLiving);
   }
 
-  Set<UnitId> online(Collection<UnitId> characters) {
+  @Override
+  public Set<UnitId> online(Collection<UnitId> characters) {
     if (characters.size() > MAX_ONLINE) {
       throw new IllegalArgumentException("one call asks about up to " + MAX_ONLINE + " characters");
     }
-    return actor.await(registry().online(Set.copyOf(characters)));
+    return actor.waitFor(() -> actor.await(registry().online(Set.copyOf(characters))));
   }
 
   /** Its unit holds still meanwhile, as for an exchange, and so takes the new name on. */
-  boolean rename(UnitId character, String wanted) {
-    String name = actor.await(registry().checkName(wanted));
-    return actor.lender().during(() -> giveName(character, name));
+  @Override
+  public void rename(UnitId character, String wanted) {
+    actor.waitUntilDone(
+        () -> {
+          String name = actor.await(registry().checkName(wanted));
+          actor.lender().during(() -> giveName(character, name));
+        });
+  }
+
+  @Override
+  public JobProgress changeAll(String key, Message job) {
+    return actor.waitFor(() -> startJob(key, job));
+  }
+
+  @Override
+  public State read(UnitId character) {
+    return actor.waitFor(
+        () -> new Draft(actor, actor.custody().readCharacter(actor, character)).sealed());
+  }
+
+  @Override
+  public boolean change(String key, UnitId character, Consumer<State> change) {
+    return Drafts.exchange(
+        actor, key, List.of(character), parties -> change.accept(parties.of(character)));
+  }
+
+  @Override
+  public boolean exchange(
+      String key, UnitId first, UnitId second, BiConsumer<State, State> change) {
+    return Drafts.exchange(
+        actor,
+        key,
+        List.of(first, second),
+        parties -> change.accept(parties.of(first), parties.of(second)));
+  }
+
+  @Override
+  public Records.Page<Exchange.Audit> history(UnitId character, String cursor, int size) {
+    return Pages.read(
+        actor,
+        Pages.after(AuditLog.of(character), cursor),
+        size,
+        entry -> {
+          BsonDocument change = AuditLog.changeTo(character, entry);
+          return new Exchange.Audit(
+              AuditLog.timeOf(entry),
+              AuditLog.makerOf(entry),
+              new Draft(actor, change.getDocument(AuditLog.BEFORE)).sealed(),
+              new Draft(actor, change.getDocument(AuditLog.AFTER)).sealed());
+        });
+  }
+
+  /** Whether it exists, and is not deleted. */
+  private boolean isLiving(UnitId character) {
+    return actor
+        .askStore(store -> store.read(CharacterRecord.key(character)))
+        .map(CharacterRecord::new)
+        .filter(found -> !found.isDeleted())
+        .isPresent();
   }
 
   private boolean giveName(UnitId character, String name) {
@@ -72,7 +136,7 @@ record CharacterErrands(GameActor actor) {
     throw new Refusal(ErrorCode.UNAVAILABLE, "the character cannot be reached now");
   }
 
-  JobProgress changeAll(String key, Message message) {
+  private JobProgress startJob(String key, Message message) {
     String type = message.getDescriptorForType().getFullName();
     if (actor.edition().office().job(type).isEmpty()) {
       throw new IllegalArgumentException(type + " is no job: give it a step with onEveryCharacter");

@@ -4,27 +4,17 @@ import dev.shardway.game.Account;
 import dev.shardway.game.Accounts;
 import dev.shardway.game.State;
 import dev.shardway.game.UnitId;
-import dev.shardway.internal.custody.Custody;
 import dev.shardway.internal.records.AccountRecord;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** An actor's reach to any account. */
-record AccountReader(GameActor actor) implements Accounts {
-  /** No account's name is longer, and a long one is slow to fold. */
-  private static final int MAX_NAME = 64;
-
+/** What an actor can read of any account. */
+record AccountAccess(GameActor actor) implements Accounts {
   @Override
   public Optional<Account> find(String name) {
-    Custody custody = actor.custody();
-    return actor.waitFor(
-        () ->
-            name.length() > MAX_NAME
-                ? Optional.empty()
-                : custody
-                    .await(actor, custody.store().read(AccountRecord.key(name)))
-                    .map(found -> new AccountRecord(found).account()));
+    return NameSearch.find(actor, name, AccountRecord::key)
+        .map(found -> new AccountRecord(found).account());
   }
 
   @Override
