@@ -50,6 +50,7 @@ public final class Shardway {
   private Shardway() {}
 
   public static void main(String[] args) {
+    CompilerPriority.lowerSoon();
     HostNames.rememberBriefly();
     int exitCode = 1;
     try {
