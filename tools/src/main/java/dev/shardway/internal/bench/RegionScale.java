@@ -2,6 +2,7 @@ package dev.shardway.internal.bench;
 
 import dev.shardway.client.Session;
 import dev.shardway.internal.net.Frame;
+import dev.shardway.internal.proto.SceneSummary;
 import dev.shardway.internal.soak.Inspector;
 import dev.shardway.internal.starter.ProcessCluster;
 import dev.shardway.internal.swarm.Plan;
@@ -13,7 +14,9 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Collectors;
 
 /**
  * The most players that keep their ticks under heavy game logic: in one scene, which has one loop
@@ -31,6 +34,11 @@ public record RegionScale(
 
   /** The search ends within this share of a loop. */
   private static final double PRECISION = 0.04;
+
+  /** A Map that is too busy moves a region every 6 s. */
+  private static final Duration BALANCING_ROUND = Duration.ofSeconds(7);
+
+  private static final int MOST_BALANCING_ROUNDS = 8;
 
   private static final List<Plain.Ground> GROUNDS = List.of(Plain.Ground.values());
 
@@ -84,6 +92,10 @@ public record RegionScale(
     while (tooMany - held > Math.max(1, PRECISION * plan.count())) {
       int players = (held + tooMany) / 2;
       hikers.moveTo(bot -> bot <= players ? GROUNDS.indexOf(ground) : 0);
+      hikers.trial.runFor("settling with " + players, warmUp);
+      if (ground == Plain.Ground.CUT) {
+        awaitBalance(hikers, inspector);
+      }
       double share = shareOfTicks(players, hikers, ticks);
       shares.put(players, Math.round(share * 1e3) / 1e3);
       if (share < HELD) {
@@ -103,8 +115,26 @@ public record RegionScale(
     return held;
   }
 
+  /** Until the Maps have stopped moving regions to each other. */
+  private static void awaitBalance(Hikers hikers, Inspector inspector) throws InterruptedException {
+    Set<Long> regions = regionsOf(inspector);
+    for (int round = 0; round < MOST_BALANCING_ROUNDS; round++) {
+      hikers.trial.runFor("balancing", BALANCING_ROUND);
+      Set<Long> former = regions;
+      regions = regionsOf(inspector);
+      if (regions.equals(former)) {
+        return;
+      }
+    }
+  }
+
+  private static Set<Long> regionsOf(Inspector inspector) {
+    return Plain.scenesOf(Plain.Ground.CUT, inspector).stream()
+        .map(SceneSummary::getId)
+        .collect(Collectors.toSet());
+  }
+
   private double shareOfTicks(int players, Hikers hikers, Ticks ticks) throws InterruptedException {
-    hikers.trial.runFor("settling with " + players, warmUp);
     ticks.ofPlayers.reset();
     long start = System.nanoTime();
     hikers.trial.runFor("measuring " + players, duration);

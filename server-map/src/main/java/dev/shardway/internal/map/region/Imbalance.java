@@ -13,6 +13,12 @@ public final class Imbalance {
   /** A loop with less keeps its regions. */
   public static final float LEAST_GAP = 0.2f;
 
+  /**
+   * A loop with this load is about to miss ticks, so it acts on any gap that a region can narrow.
+   */
+  private static final float STRAINED = 0.75f;
+
+  private static final float LEAST_GAP_IF_STRAINED = 0.1f;
   private static final float LEAST_RATIO = 1.5f;
   private static final int SAMPLES = 3;
 
@@ -26,7 +32,11 @@ public final class Imbalance {
   public <R> Optional<R> choose(
       float own, float idlest, List<R> regions, ToDoubleFunction<R> load) {
     float gap = own - idlest;
-    samples = gap >= LEAST_GAP && own >= LEAST_RATIO * idlest ? samples + 1 : 0;
+    boolean isUneven =
+        own >= STRAINED
+            ? gap >= LEAST_GAP_IF_STRAINED
+            : gap >= LEAST_GAP && own >= LEAST_RATIO * idlest;
+    samples = isUneven ? samples + 1 : 0;
     if (samples < SAMPLES) {
       return Optional.empty();
     }

@@ -24,6 +24,22 @@ class ImbalanceTest {
   }
 
   @Test
+  void aLoopThatIsNearlyFullActsOnASmallerGap() {
+    assertThat(choiceAfterThreeSamples(0.95f, 0.8f)).contains(0.08f);
+    assertThat(choiceAfterThreeSamples(0.55f, 0.4f)).isEmpty();
+    assertThat(choiceAfterThreeSamples(0.95f, 0.9f)).isEmpty();
+  }
+
+  private static Optional<Float> choiceAfterThreeSamples(float own, float idlest) {
+    Imbalance imbalance = new Imbalance();
+    Optional<Float> choice = Optional.empty();
+    for (int sample = 0; sample < 3; sample++) {
+      choice = imbalance.choose(own, idlest, List.of(0.02f, 0.08f, 0.2f), load -> load);
+    }
+    return choice;
+  }
+
+  @Test
   void twoLoopsComeToRestWhateverTheirRegions() {
     int moves = 0;
     for (int seed = 0; seed < 200; seed++) {
