@@ -117,6 +117,24 @@ class SceneMoveTest {
   }
 
   @Test
+  void aCrowdThatIsLargeEnoughForAWarmUpMovesAndSharesNoComponents() {
+    start(this::install, Game::moveScenesWhole);
+    List<Witness> crowd = Stream.generate(this::enter).limit(50).toList();
+    cluster.start("map-2");
+
+    drain("map-1").join();
+
+    with("map-2", crowd.getFirst(), unit -> unit.update(CHEST, _ -> Int64Value.of(1)));
+    assertThat(
+            this.<Integer>with(
+                "map-2", crowd.getLast(), unit -> unit.scene().entitiesWith(CHEST).size()))
+        .isEqualTo(1);
+    assertThat(crowd).allMatch(player -> player.count() == 1 && player.lostStreams.get() == 0);
+    assertThat(cluster.node("map-1").incidents().kinds()).isEmpty();
+    assertThat(cluster.node("map-2").incidents().kinds()).isEmpty();
+  }
+
+  @Test
   void obstaclesMoveWithTheirSceneAndAreFoundAgainByName() {
     start(this::install, Game::moveScenesWhole);
     Witness ann = enterDungeon();

@@ -25,6 +25,8 @@ import dev.shardway.internal.proto.Map_Load;
 import dev.shardway.internal.proto.Map_OpenScene;
 import dev.shardway.internal.proto.Map_OpenedScene;
 import dev.shardway.internal.proto.Map_Scenes;
+import dev.shardway.internal.proto.Map_WarmUp;
+import dev.shardway.internal.proto.Map_WarmedUp;
 import dev.shardway.internal.records.Region;
 import dev.shardway.internal.records.SceneKey;
 import dev.shardway.proto.ErrorCode;
@@ -41,6 +43,7 @@ final class MapLoop extends Actor {
       new Handlers<MapLoop>()
           .onDeferredRequest(Map_OpenScene.class, MapLoop::openScene)
           .onDeferredRequest(Map_GetOutline.class, MapLoop::outline)
+          .onDeferredRequest(Map_WarmUp.class, (loop, _, responder) -> loop.warmUp(responder))
           .onRequest(Map_ListScenes.class, (loop, _) -> loop.listScenes())
           .onRequest(
               Map_GetLoad.class,
@@ -51,6 +54,7 @@ final class MapLoop extends Actor {
   private final Surroundings surroundings;
   private final ServiceHost serviceHost;
   private final RegionBalancer balancer;
+  private final WarmUp warmUp;
 
   /** Concurrent, since other threads read it. */
   private final Map<InstanceId, Scene> scenes = new ConcurrentHashMap<>();
@@ -63,11 +67,13 @@ final class MapLoop extends Actor {
       SceneServices services,
       Surroundings surroundings,
       ServiceHost host,
-      Membership membership) {
+      Membership membership,
+      WarmUp warmUp) {
     super(new Strand(loop), loop.id());
     this.services = services;
     this.surroundings = surroundings;
     serviceHost = host;
+    this.warmUp = warmUp;
     balancer = new RegionBalancer(this, membership, scenes.values());
     services.claims().onChange(() -> scenes.values().forEach(Scene::claimsChanged));
     loop.onInterruption(peer -> scenes.values().forEach(scene -> scene.interrupted(peer)));
@@ -226,6 +232,20 @@ final class MapLoop extends Actor {
     services
         .errands()
         .run(() -> Inspection.outline(terrain), strand(), responder::reply, responder::fail);
+  }
+
+  private void warmUp(Responder responder) {
+    warmUp
+        .practise()
+        .whenCompleteAsync(
+            (_, error) -> {
+              if (error == null) {
+                responder.reply(Map_WarmedUp.getDefaultInstance());
+              } else {
+                responder.fail(services.errands().refusalFor(error));
+              }
+            },
+            strand());
   }
 
   private Map_Scenes listScenes() {

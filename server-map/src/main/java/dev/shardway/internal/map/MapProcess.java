@@ -42,6 +42,7 @@ final class MapProcess {
   private final Directory directory;
   private final Placement placement;
   private final Set<Unit> census = ConcurrentHashMap.newKeySet();
+  private final WarmUp warmUp;
   private final MovePacer pacer = new MovePacer();
   private final Map<String, NavMesh> meshes = new ConcurrentHashMap<>();
   private final List<Runnable> reloadListeners = new CopyOnWriteArrayList<>();
@@ -50,6 +51,7 @@ final class MapProcess {
   MapProcess(Node node, List<GameModule> modules, Surroundings surroundings) {
     this.node = node;
     this.surroundings = surroundings;
+    warmUp = new WarmUp(node, this::content);
     directory = new Directory(node);
     placement = new Placement(node, directory, () -> edition().design());
     var _ = new Editions(node, modules, this::prepare);
@@ -62,6 +64,10 @@ final class MapProcess {
   /** The units that hold a character. */
   Set<Unit> census() {
     return census;
+  }
+
+  WarmUp warmUp() {
+    return warmUp;
   }
 
   Edition edition() {
@@ -105,7 +111,7 @@ final class MapProcess {
     if (retention != null && loop == node.loops().getFirst()) {
       var _ = new AuditExpiry(new Strand(loop, hosting.clock()), home.custody(), retention);
     }
-    MapLoop made = new MapLoop(loop, services, surroundings, host, node.membership());
+    MapLoop made = new MapLoop(loop, services, surroundings, host, node.membership(), warmUp);
     reloadListeners.add(made::reload);
     return made;
   }

@@ -96,6 +96,9 @@ public final class MapServer implements Server {
   @Override
   public void drain() {
     node().beginStopping();
+    if (node().isAnotherReady()) {
+      process.warmUp().beforeMoving(process.census().size());
+    }
     Errands.await(order(node().isAnotherReady() ? Scene::drain : Scene::shutDown));
   }
 

@@ -10,8 +10,11 @@ public final class BsonBytes {
   private BsonBytes() {}
 
   public static ByteString bytesOf(BsonDocument body) {
-    return ByteString.copyFrom(
-        new RawBsonDocument(body, new BsonDocumentCodec()).getByteBuffer().asNIO());
+    RawBsonDocument raw =
+        body instanceof RawBsonDocument encoded
+            ? encoded
+            : new RawBsonDocument(body, new BsonDocumentCodec());
+    return ByteString.copyFrom(raw.getByteBuffer().asNIO());
   }
 
   public static RawBsonDocument parse(ByteString bytes) {

@@ -15,6 +15,7 @@ import org.bson.BsonDouble;
 import org.bson.BsonInt32;
 import org.bson.BsonInt64;
 import org.bson.BsonString;
+import org.bson.RawBsonDocument;
 
 /** A character. Its owner is the scene that it is in, or nobody. */
 public record CharacterRecord(Document document) {
@@ -83,10 +84,6 @@ public record CharacterRecord(Document document) {
 
   public Account account() {
     return new Account(document.body().getString("accountName").getValue());
-  }
-
-  public long accountId() {
-    return document.body().getNumber("account").longValue();
   }
 
   public CharacterSummary summary() {
@@ -183,6 +180,9 @@ public record CharacterRecord(Document document) {
 
   /** For an owner that holds the components itself. The rest is kept as bytes, to save heap. */
   public CharacterRecord withoutComponents() {
+    if (document.body() instanceof RawBsonDocument && !document.body().containsKey(COMPONENTS)) {
+      return this;
+    }
     BsonDocument body = copyOfBody();
     body.remove(COMPONENTS);
     return withBody(BsonBytes.parse(BsonBytes.bytesOf(body)));

@@ -53,6 +53,18 @@ public final class Components {
     }
   }
 
+  /** What {@link #encodedSaved} last gave, and what it was made from. */
+  private record Encoding(List<Slot> saved, @Nullable RawBsonDocument kept, RawBsonDocument bytes) {
+    /** By identity, since values are immutable and an equal one is rare. */
+    boolean isOf(List<Slot> slots, @Nullable RawBsonDocument rest) {
+      boolean isSame = rest == kept && slots.size() == saved.size();
+      for (int i = 0; isSame && i < slots.size(); i++) {
+        isSame = slots.get(i) == saved.get(i);
+      }
+      return isSame;
+    }
+  }
+
   // An entity has a few, for which a search beats a hash table in memory and in time.
   private final List<Slot> slots = new ArrayList<>(0);
 
@@ -63,6 +75,7 @@ public final class Components {
   private Map<String, ByteString> carried = Map.of();
 
   private boolean dirty;
+  private @Nullable Encoding encoding;
 
   /**
    * Reads what {@link #toStored} wrote, and keeps whole what is not among {@code known}. Throws
@@ -225,6 +238,7 @@ public final class Components {
   /** A new document of the saved components by name. They then count as clean. */
   public BsonDocument toStored() {
     dirty = false;
+    encoding = null;
     return copyOfSaved();
   }
 
@@ -242,6 +256,24 @@ public final class Components {
       }
     }
     return stored;
+  }
+
+  /** As {@link #copyOfSaved}, but immutable. The steps of a hand-over share one encoding. */
+  public RawBsonDocument encodedSaved() {
+    List<Slot> saved = new ArrayList<>(slots);
+    saved.removeIf(slot -> !slot.component().isSaved());
+    if (encoding == null || !encoding.isOf(saved, kept)) {
+      encoding = new Encoding(saved, kept, Leftovers.pack(copyOfSaved()));
+    }
+    return encoding.bytes();
+  }
+
+  public Components copy() {
+    Components copy = copyOf(_ -> true);
+    copy.kept = kept;
+    copy.carried = carried;
+    copy.dirty = dirty;
+    return copy;
   }
 
   /** As {@link #copyOfSaved}, with the others too, for staff to read. */

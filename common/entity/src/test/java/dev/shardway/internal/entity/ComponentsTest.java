@@ -46,6 +46,22 @@ class ComponentsTest {
   }
 
   @Test
+  void theSavedOnesAreEncodedAnewAfterEachChangeToThemAndOnlyThen() {
+    entity.set(BAG, FULL);
+    BsonDocument first = entity.encodedSaved();
+    entity.set(HELD, SWORD);
+    assertThat(entity.encodedSaved()).isSameAs(first).isEqualTo(entity.copyOfSaved());
+
+    Components copy = entity.copy();
+    entity.update(BAG, bag -> bag.toBuilder().setGold(6).build());
+    assertThat(entity.encodedSaved()).isNotEqualTo(first).isEqualTo(entity.copyOfSaved());
+    entity.remove(BAG);
+    assertThat(entity.encodedSaved()).isEmpty();
+    assertThat(copy.encodedSaved()).isEqualTo(first);
+    assertThat(copy.get(HELD)).isEqualTo(SWORD);
+  }
+
+  @Test
   void onlyAChangeToASavedComponentMakesItDirty() {
     entity.set(HELD, SWORD);
     assertThat(entity.get(BAG)).isSameAs(Bag.getDefaultInstance());

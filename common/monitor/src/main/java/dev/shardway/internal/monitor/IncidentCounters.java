@@ -41,6 +41,7 @@ final class IncidentCounters {
           "a region could not be opened yet",
           "a scene cannot be saved yet",
           "a scene could not move yet",
+          "a Map did not warm up for a drain",
           "a session may have outlived its password",
           "actors waited for each other",
           "an appearance was left out of a list",

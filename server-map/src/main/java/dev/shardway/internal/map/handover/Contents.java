@@ -1,15 +1,18 @@
 package dev.shardway.internal.map.handover;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import dev.shardway.internal.game.GameActor;
 import dev.shardway.internal.map.space.Entity;
 import dev.shardway.internal.map.space.Space;
 import dev.shardway.internal.map.unit.Unit;
 import dev.shardway.internal.proto.PackedComponents;
+import dev.shardway.internal.records.BsonBytes;
 import dev.shardway.internal.wire.MessageType;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.bson.BsonDocument;
 
 /**
  * What a destination must be able to read before anything is committed to it.
@@ -17,6 +20,8 @@ import java.util.Set;
  * @param opcodes of the messages that are scheduled, or wait in an inbox
  */
 record Contents(Set<PackedComponents> components, Set<Integer> opcodes) {
+  private static final ByteString NOTHING_SAVED = BsonBytes.bytesOf(new BsonDocument());
+
   static Contents none() {
     return new Contents(new HashSet<>(), new HashSet<>());
   }
@@ -52,7 +57,12 @@ record Contents(Set<PackedComponents> components, Set<Integer> opcodes) {
   }
 
   private Contents add(Entity entity, Space space) {
-    components.add(Parcel.pack(entity.components()));
+    // Apart, since the saved ones are the larger, and the others change more often.
+    PackedComponents packed = Parcel.pack(entity.components());
+    components.add(packed.toBuilder().clearUnsaved().build());
+    if (packed.getUnsavedCount() > 0) {
+      components.add(packed.toBuilder().setSaved(NOTHING_SAVED).build());
+    }
     space.inboxes().peek(entity).forEach(this::add);
     space.reminders().of(entity).forEach(reminder -> add(reminder.message()));
     return this;

@@ -378,7 +378,9 @@ public final class Handover {
             "that Map's build lacks a scheduled message, with the opcode " + opcode);
       }
     }
-    offer.getComponentsList().forEach(components -> Parcel.read(components, scene.reader()));
+    offer
+        .getComponentsList()
+        .forEach(components -> scene.readAhead().read(components, scene.reader()));
     if (scene.isSuccessor() && offer.getClock() != 0) {
       scene.followClock(Instant.EPOCH.plusNanos(offer.getClock()));
     }
@@ -452,7 +454,7 @@ public final class Handover {
       return Optional.empty();
     }
     Unit unit = scene.seat(parcel.character());
-    Entity entity = Traveller.unpack(parcel, unit);
+    Entity entity = Traveller.unpack(parcel, unit, scene.readAhead());
     if (parcel.packed().hasCrossing()) {
       scene.frontier().arrived(entity);
     }

@@ -3,7 +3,7 @@ package dev.shardway.internal.map.handover;
 import static dev.shardway.internal.map.handover.Points.floatsOf;
 import static dev.shardway.internal.map.handover.Points.pointsOf;
 
-import dev.shardway.game.Component;
+import com.google.protobuf.ByteString;
 import dev.shardway.game.EntityId;
 import dev.shardway.game.Point;
 import dev.shardway.game.UnitId;
@@ -31,7 +31,6 @@ import dev.shardway.internal.store.Document;
 import dev.shardway.proto.EntityInfo;
 import dev.shardway.proto.Locomotion;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.bson.BsonDocument;
@@ -68,7 +67,7 @@ public record Parcel(PackedEntity packed) {
 
   public static PackedComponents pack(Components components) {
     return PackedComponents.newBuilder()
-        .setSaved(BsonBytes.bytesOf(components.copyOfSaved()))
+        .setSaved(BsonBytes.bytesOf(components.encodedSaved()))
         .putAllUnsaved(components.unsaved())
         .build();
   }
@@ -83,13 +82,19 @@ public record Parcel(PackedEntity packed) {
 
   /** Decodes every component that the reader's edition has, or refuses. */
   public static Components read(PackedComponents packed, GameActor reader) {
-    Collection<Component<?>> known = reader.edition().components().values();
+    return readUnsaved(readSaved(packed.getSaved(), reader), packed, reader);
+  }
+
+  static Components readSaved(ByteString saved, GameActor reader) {
+    return reader.readComponents(BsonBytes.parse(saved));
+  }
+
+  static Components readUnsaved(Components into, PackedComponents packed, GameActor reader) {
     return reader.readable(
         () -> {
-          Components components = Components.load(known, BsonBytes.parse(packed.getSaved()));
-          components.restoreUnsaved(packed.getUnsavedMap());
-          known.forEach(components::has);
-          return components;
+          into.restoreUnsaved(packed.getUnsavedMap());
+          reader.edition().components().values().forEach(into::has);
+          return into;
         });
   }
 

@@ -43,6 +43,11 @@ public interface Receiver {
   /** The source will not move in. */
   void calledOff(InstanceId source);
 
+  /** A successor gives the same one until it has begun. */
+  default ReadAhead readAhead() {
+    return new ReadAhead();
+  }
+
   /** Refuses unless the scene is a region. */
   default Frontier frontier() {
     throw new Refusal(ErrorCode.UNAVAILABLE, "that scene is no region");

@@ -59,12 +59,12 @@ record Traveller(Unit unit, Place place, boolean keepsMotion, @Nullable Frontier
   }
 
   /** Gives a seat its character, and returns that one's entity. */
-  static Entity unpack(Parcel parcel, Unit unit) {
+  static Entity unpack(Parcel parcel, Unit unit, ReadAhead offered) {
     UnitHost host = unit.host();
     Space space = host.space();
     PackedEntity packed = parcel.packed();
     CharacterRecord record = parcel.record(host.id());
-    Components components = Parcel.read(packed.getComponents(), unit);
+    Components components = offered.read(packed.getComponents(), unit);
     Point at = parcel.position(space).or(() -> host.entranceFor(record)).orElseThrow();
     World world = space.world();
     boolean isSameScene =

@@ -6,6 +6,7 @@ import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.entity.Components;
 import dev.shardway.internal.game.GameActor;
 import dev.shardway.internal.map.handover.Frontier;
+import dev.shardway.internal.map.handover.ReadAhead;
 import dev.shardway.internal.map.handover.Receiver;
 import dev.shardway.internal.map.unit.Unit;
 import dev.shardway.internal.map.unit.UnitHost;
@@ -15,6 +16,7 @@ import dev.shardway.proto.ErrorCode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A scene as the destination of hand-overs: of single units, or of the scene that it succeeds. */
 final class Arrivals implements Receiver {
@@ -23,6 +25,7 @@ final class Arrivals implements Receiver {
   private final Scene scene;
   private final SceneClock clock;
   private InstanceId predecessor = new InstanceId(0);
+  private @Nullable ReadAhead readAhead;
   private boolean hasAdopted;
   private boolean isClosing;
 
@@ -103,7 +106,19 @@ final class Arrivals implements Receiver {
   }
 
   @Override
+  public ReadAhead readAhead() {
+    if (!isSuccessor()) {
+      return new ReadAhead();
+    }
+    if (readAhead == null) {
+      readAhead = new ReadAhead();
+    }
+    return readAhead;
+  }
+
+  @Override
   public void begin() {
+    readAhead = null;
     scene.takeOverFrom(predecessor, isClosing);
   }
 

@@ -3,6 +3,7 @@ package dev.shardway.internal.map.scene;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
@@ -28,9 +29,13 @@ public final class MovePacer {
   private final ArrayDeque<Move> waiting = new ArrayDeque<>();
   private int gapsWaiting;
   private int mostGapsWaiting;
+
+  /** In gaps, as is the width. */
   private int underway;
 
-  /** How many may be underway. The first runs cold code alone, and each success allows one more. */
+  /**
+   * How much may be underway at once. Each success adds its own size, so large ones go alone first.
+   */
   private int width = 1;
 
   /** The attempt is started on any thread, and tells whether the players have moved. */
@@ -51,22 +56,27 @@ public final class MovePacer {
       return;
     }
     long gap = Math.min(GAP.toNanos(), SPREAD.toNanos() / mostGapsWaiting);
-    if (underway < width) {
+    if (underway == 0 || underway + waiting.element().gaps() <= width) {
       Move move = waiting.remove();
       gapsWaiting -= move.gaps();
       gap *= move.gaps();
-      underway++;
+      underway += move.gaps();
+      // A scene's players attach and get their views after it has moved, which takes as long again.
+      Executor settled =
+          move.gaps() == 1
+              ? Runnable::run
+              : CompletableFuture.delayedExecutor(gap, TimeUnit.NANOSECONDS);
       move.attempt()
           .get()
           .copy()
           .completeOnTimeout(false, PATIENCE.toNanos(), TimeUnit.NANOSECONDS)
-          .whenComplete((hasMoved, _) -> ended(Boolean.TRUE.equals(hasMoved)));
+          .whenCompleteAsync((hasMoved, _) -> ended(move, Boolean.TRUE.equals(hasMoved)), settled);
     }
     CompletableFuture.delayedExecutor(gap, TimeUnit.NANOSECONDS).execute(this::step);
   }
 
-  private synchronized void ended(boolean hasMoved) {
-    underway--;
-    width += hasMoved ? 1 : 0;
+  private synchronized void ended(Move move, boolean hasMoved) {
+    underway -= move.gaps();
+    width += hasMoved ? move.gaps() : 0;
   }
 }

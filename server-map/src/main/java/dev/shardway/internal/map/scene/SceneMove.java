@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 
 /** Takes a scene to another Map, whole. It tries until that has worked, or the scene has closed. */
 final class SceneMove implements Cargo {
-  static final String DELAYED = "a scene could not move yet";
+  private static final String DELAYED = "a scene could not move yet";
 
   private static final Logger LOG = LoggerFactory.getLogger(SceneMove.class);
   private static final Duration RETRY = Duration.ofMillis(500);

@@ -49,6 +49,11 @@ public record Terrain(MapRow row, NavMesh mesh, Map<Integer, Spot> spots) {
     return Collections.unmodifiableMap(terrains);
   }
 
+  /** A random place within the spawn point at which players arrive. */
+  public Point scatterAtSpawn(Pathfinder pathfinder, RandomGenerator random) {
+    return spot(row.spawn()).scatter(pathfinder, random);
+  }
+
   /** The map's own spawn point stands in for one that it does not have. */
   Spot spot(int id) {
     return Objects.requireNonNull(spots.getOrDefault(id, spots.get(row.spawn())));

@@ -42,6 +42,10 @@ public final class Avatar {
     this.entity = entity;
     this.lease = lease;
     this.control = control;
+  }
+
+  /** Spares a character that is where the store has it a first autosave. */
+  void noteStoredPlace() {
     savedPosition = record.place().equals(place()) ? position() : null;
   }
 
@@ -87,7 +91,7 @@ public final class Avatar {
 
   /** The stored form as it would be in that place, for a write that may never be made. */
   public BsonDocument copyAt(Place place) {
-    return bodyAt(place, entity.components().copyOfSaved());
+    return bodyAt(place, entity.components().encodedSaved());
   }
 
   /** Waits until the present state is durable, and refuses if that is not known. */

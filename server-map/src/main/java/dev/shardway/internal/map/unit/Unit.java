@@ -195,6 +195,7 @@ public final class Unit extends GameActor {
       Lease lease = Lease.claim(this, custody(), stored.document(), host.id());
       EntityInfo.Builder look = host.dress(unitId, stored, components);
       occupy(stored, host.space().world().add(look, components, at, now()), lease);
+      avatar().noteStoredPlace();
     } finally {
       if (phase instanceof Phase.Loading) {
         become(Phase.Reserved.FOR_LOGIN);
