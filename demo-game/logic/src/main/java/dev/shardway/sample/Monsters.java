@@ -4,6 +4,7 @@ import com.google.protobuf.Empty;
 import dev.shardway.game.Component;
 import dev.shardway.game.Entity;
 import dev.shardway.game.EntityId;
+import dev.shardway.game.Events;
 import dev.shardway.game.Game;
 import dev.shardway.game.GameModule;
 import dev.shardway.game.Point;
@@ -27,6 +28,7 @@ final class Monsters implements GameModule {
   private static final Component<Empty> BLIND = Component.of("blind", Empty.getDefaultInstance());
 
   private static final Duration THOUGHT = Duration.ofMillis(250);
+  private static final Duration BLIND_CHECK = Duration.ofSeconds(2);
   private static final Duration CALM = Duration.ofSeconds(8);
   private static final float NOTICE = 7;
   private static final float REACH = 2;
@@ -36,6 +38,8 @@ final class Monsters implements GameModule {
   public void install(Game game) {
     game.add(HUNT, BLIND, BITE.component());
     game.scenes().every(THOUGHT, Monsters::think).onMessage(Respawn.class, Monsters::respawn);
+    game.scenes().every(BLIND_CHECK, scene -> scene.units().forEach(Monsters::markIfBlind));
+    game.on(Events.EnteredScene.class, event -> markIfBlind(event.unit()));
     game.onEntityMessage(Bite.class, Monsters::bitten);
     game.on(Combat.Wounded.class, event -> notice(event.target(), event.attacker()));
     game.on(Combat.Slain.class, event -> bury(event.victim()));
@@ -51,7 +55,6 @@ final class Monsters implements GameModule {
   }
 
   private static void think(Scene scene) {
-    scene.units().forEach(Monsters::markIfBlind);
     for (Entity monster : scene.entitiesWith(Combat.HEALTH)) {
       if (isIdleMonster(monster)) {
         scene.within(monster.position(), NOTICE).stream()
@@ -66,7 +69,8 @@ final class Monsters implements GameModule {
   }
 
   private static boolean isPrey(Entity entity) {
-    return entity.character().isPresent() && !entity.has(BLIND) && entity.layers().isEmpty();
+    boolean isBlind = entity instanceof Unit unit ? unit.protocolLevel() == 0 : entity.has(BLIND);
+    return entity.character().isPresent() && !isBlind && entity.layers().isEmpty();
   }
 
   private static boolean isIdleMonster(Entity entity) {

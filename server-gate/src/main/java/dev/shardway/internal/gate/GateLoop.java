@@ -7,6 +7,7 @@ import dev.shardway.internal.actor.Handlers;
 import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.actor.Strand;
 import dev.shardway.internal.connection.ViewBatch;
+import dev.shardway.internal.connection.ViewWriter;
 import dev.shardway.internal.game.Edition;
 import dev.shardway.internal.game.GameLoop;
 import dev.shardway.internal.link.Envelope;
@@ -45,6 +46,7 @@ final class GateLoop extends Actor {
   final SeatReports seats;
   final GameLoop home;
   final Supplier<OpcodeTable> messages = () -> edition().messages();
+  final ViewWriter views;
   final Subscribers subscribers = new Subscribers();
 
   private final Long2ObjectOpenHashMap<Session> sessions = new Long2ObjectOpenHashMap<>();
@@ -69,6 +71,7 @@ final class GateLoop extends Actor {
     this.edition = edition;
     this.errands = errands;
     this.seats = seats;
+    views = new ViewWriter(loop);
     loop.onInterruption(this::interrupted);
   }
 
@@ -150,10 +153,10 @@ final class GateLoop extends Actor {
         batch.body,
         batch.length,
         ByteBufAllocator.DEFAULT,
-        (id, frames) -> {
+        (id, frames, isFar) -> {
           Session session = sessions.get(id);
           if (session != null) {
-            session.show(scene, frames, now);
+            session.show(scene, frames, isFar, now);
           }
         });
   }

@@ -143,9 +143,9 @@ final class Session extends Actor {
     }
   }
 
-  void show(long scene, ByteBuf frames, long now) {
+  void show(long scene, ByteBuf frames, boolean isFar, long now) {
     if (link != null) {
-      link.show(scene, frames, now);
+      link.show(scene, frames, isFar, now);
     }
   }
 

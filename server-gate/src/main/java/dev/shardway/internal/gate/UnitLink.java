@@ -83,9 +83,9 @@ final class UnitLink implements Route.Resolver {
   }
 
   /** A scene that the character has left may still send a tick. */
-  void show(long fromScene, ByteBuf frames, long now) {
+  void show(long fromScene, ByteBuf frames, boolean isFar, long now) {
     if (fromScene == scene) {
-      feed.show(frames, now);
+      feed.show(frames, isFar, now);
     }
   }
 

@@ -38,7 +38,7 @@ final class ViewFeed {
   }
 
   /** Level 0 cannot be told to forget a view, so it gets all or is expelled. */
-  void show(ByteBuf frames, long now) {
+  void show(ByteBuf frames, boolean isFar, long now) {
     if (isWaiting) {
       return;
     }
@@ -48,7 +48,7 @@ final class ViewFeed {
       awaitLink(now, client.backlog());
       return;
     }
-    client.sendShared(frames);
+    session.gate.views.write(client, frames, isFar, now);
     if (gauge.rises(now)) {
       session.tell(link.route(), G2M_ViewBudget.newBuilder().setBudget(budget()).build());
     }

@@ -21,11 +21,14 @@ final class Sight {
   private final Roster roster;
   private final Window window;
   private final Meter meter;
+  private final Meter near;
 
   /** Whether the entity is in view, and the low bits of its last click that is accounted for. */
   private byte[] seen = new byte[0];
 
-  Sight(Roster roster, Window window, Meter meter) {
+  /** {@code near} times some of the clicks once more. */
+  Sight(Roster roster, Window window, Meter meter, Meter near) {
+    this.near = near;
     this.roster = roster;
     this.window = window;
     this.meter = meter;
@@ -44,7 +47,7 @@ final class Sight {
   }
 
   /** A move came that ends at this point, in centimetres. */
-  void moved(int id, int x, int z, long now) {
+  void moved(int id, int x, int z, boolean isNear, long now) {
     Beat beat = beatInView(id);
     if (beat == null) {
       return;
@@ -57,6 +60,9 @@ final class Sight {
         mark(id, click);
         if (counts) {
           meter.time(now - beat.due(click));
+        }
+        if (counts && isNear) {
+          near.time(now - beat.due(click));
         }
         if (skipped > 0) {
           meter.add(Count.MISSED, skipped);

@@ -12,8 +12,10 @@ final class ViewCursor {
   static final int MOVES_FIELD = 2;
   static final int IDS_FIELD = 1;
 
-  // The latest move: its entity, and where it ends, in centimetres.
+  // The latest move: its entity, and where it starts and ends, in centimetres.
   int id;
+  int startX;
+  int startZ;
   int x;
   int y;
   int z;
@@ -64,6 +66,8 @@ final class ViewCursor {
     id = checked(head >>> 2);
     x = y = z = 0;
     addPoint();
+    startX = x;
+    startZ = z;
     switch (head & 3) {
       case 0 -> addPoint();
       case 1 -> {

@@ -38,6 +38,7 @@ final class Walker extends Visit implements FrameTap {
   private static final long SECOND = 1_000_000_000;
   private static final long ANSWER_NANOS = 3 * SECOND;
   private static final long ARRIVAL_NANOS = 30 * SECOND;
+  private static final int NEAR_CENTIMETRES = 1500;
   private static final int HOME_TRIES = 8;
   private static final int SPOT_TRIES = 100;
   private static final int SPOT_GAP_CENTIMETRES = 15;
@@ -56,6 +57,11 @@ final class Walker extends Visit implements FrameTap {
   private int y;
   private int z;
 
+  // Where and when it began.
+  private int startX;
+  private int startZ;
+  private long startTime;
+
   /** Of the latest move, in metres. Measured only until the bot is home. */
   private double pathLength;
 
@@ -64,7 +70,7 @@ final class Walker extends Visit implements FrameTap {
   Walker(Bot bot, Walkers load) {
     super(bot);
     this.load = load;
-    sight = new Sight(new Roster(), load.window, bot.meter);
+    sight = new Sight(new Roster(), load.window, bot.meter, load.near);
   }
 
   @Override
@@ -113,7 +119,7 @@ final class Walker extends Visit implements FrameTap {
       sight.leaveAll(System.nanoTime());
       scene = entry.getScene();
       ownId = ViewCursor.checked(entry.getEntityId());
-      sight = new Sight(load.rosterOf(scene), load.window, bot.meter);
+      sight = new Sight(load.rosterOf(scene), load.window, bot.meter, load.near);
     } else if (frame.opcode() == CORRECTION) {
       // This is all that a transfer within the scene brings.
       M2C_Correction put = M2C_Correction.parser().parseFrom(frame.body(), 0, frame.length());
@@ -151,8 +157,11 @@ final class Walker extends Visit implements FrameTap {
     cursor.open(frame.body(), frame.length(), ViewCursor.MOVES_FIELD);
     for (; cursor.hasNext(); count++) {
       cursor.nextMove();
-      sight.moved(cursor.id, cursor.x, cursor.z, now);
+      sight.moved(cursor.id, cursor.x, cursor.z, isNear(cursor.startX, cursor.startZ, now), now);
       if (cursor.id == ownId) {
+        startX = cursor.startX;
+        startZ = cursor.startZ;
+        startTime = now;
         ownMoves++;
         noteOwnMove(cursor.x, cursor.y, cursor.z);
         if (!isHome) {
@@ -161,6 +170,17 @@ final class Walker extends Visit implements FrameTap {
       }
     }
     bot.meter.add(Count.MOVES, count);
+  }
+
+  /** To where the bot is now, if its walk is straight. */
+  private boolean isNear(int otherX, int otherZ, long now) {
+    double east = x - startX;
+    double north = z - startZ;
+    double walked = 100.0 * speed * (now - startTime) / SECOND;
+    double done = Math.min(1, walked / Math.max(1, Math.sqrt(east * east + north * north)));
+    double dx = startX + done * east - otherX;
+    double dz = startZ + done * north - otherZ;
+    return dx * dx + dz * dz <= NEAR_CENTIMETRES * NEAR_CENTIMETRES;
   }
 
   private void entered(Frame frame) throws IOException {

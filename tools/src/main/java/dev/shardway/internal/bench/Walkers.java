@@ -3,6 +3,7 @@ package dev.shardway.internal.bench;
 import dev.shardway.client.Position;
 import dev.shardway.internal.swarm.Bot;
 import dev.shardway.internal.swarm.Count;
+import dev.shardway.internal.swarm.Meter;
 import dev.shardway.internal.swarm.Plan;
 import dev.shardway.internal.swarm.Sample;
 import dev.shardway.internal.swarm.Visit;
@@ -39,6 +40,7 @@ public final class Walkers extends Load {
   final long period;
   final double area;
   final @Nullable Spread spread;
+  final Meter near = new Meter();
   final AtomicInteger settled = new AtomicInteger();
   final CountDownLatch homesGiven = new CountDownLatch(1);
   final Map<Integer, Position> homes = new ConcurrentHashMap<>();
@@ -94,6 +96,12 @@ public final class Walkers extends Load {
     long seen = total.latency().getTotalCount();
     long missed = total.count(Count.MISSED) + unanswered();
     long inView = walkers.values().stream().mapToLong(Walker::othersInView).sum();
+    Sample within15m = near.take();
+    if (within15m.latency().getTotalCount() > 0) {
+      figures.put("near_operations", within15m.latency().getTotalCount());
+      figures.put("near_p50_ms", within15m.millisAt(50));
+      figures.put("near_p99_ms", within15m.millisAt(99));
+    }
     figures.put("clicks", total.count(Count.CLICKS));
     figures.put("missed", missed);
     Trial.putRatio(figures, "delivered", (double) seen, seen + missed);

@@ -13,9 +13,10 @@ class SightTest {
   private static final int MOVER = 300;
 
   private final Meter meter = new Meter();
+  private final Meter near = new Meter();
   private final Window window = new Window();
   private final Roster roster = new Roster();
-  private final Sight sight = new Sight(roster, window, meter);
+  private final Sight sight = new Sight(roster, window, meter, near);
 
   /** Click n is due at n seconds. */
   private final Beat beat =
@@ -41,6 +42,17 @@ class SightTest {
     see(20, 22);
     assertThat(meter.take().latency().getTotalCount()).isEqualTo(19);
     assertThat(sight.owed(30 * SECOND)).isZero();
+  }
+
+  @Test
+  void onlyANearClickIsTimedAsNearToo() {
+    sight.entered(MOVER);
+    beat.sent = 2;
+    see(1, 5);
+    sight.moved(MOVER, beat.x(2), beat.z(2), true, 5 * SECOND);
+
+    assertThat(meter.take().latency().getTotalCount()).isEqualTo(2);
+    assertThat(near.take().millisAt(100)).isBetween(3_000.0, 3_003.0);
   }
 
   @Test
@@ -87,6 +99,6 @@ class SightTest {
   }
 
   private void see(int click, int atSecond) {
-    sight.moved(MOVER, beat.x(click) + 1, beat.z(click), atSecond * SECOND);
+    sight.moved(MOVER, beat.x(click) + 1, beat.z(click), false, atSecond * SECOND);
   }
 }

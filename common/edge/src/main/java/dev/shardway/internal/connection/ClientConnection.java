@@ -45,6 +45,11 @@ public final class ClientConnection {
   private final Flusher.Target flush = this::flush;
   private @Nullable Future<?> loginDeadline;
   private @Nullable ByteBuf unsent;
+  private boolean isFlushDue;
+
+  /** The {@link ViewWriter}'s: when it flushes what it last began to {@link #hold}. */
+  long heldUntil;
+
   private Supplier<OpcodeTable> messages = () -> OpcodeTable.CLIENT;
   private volatile @Nullable WebSocketFraming webSocket;
   private Phase phase = Phase.BUSY;
@@ -167,12 +172,23 @@ public final class ClientConnection {
   }
 
   /** Writes frames that other connections share, at once, behind all that was sent before. */
-  public void sendShared(ByteBuf frames) {
+  void sendShared(ByteBuf frames) {
     if (!isClosed()) {
       writeUnsent();
       channel.writeAndFlush(frames.retainedDuplicate(), channel.voidPromise());
       checkBacklog();
     }
+  }
+
+  /** Copies shared frames behind all that was sent before, to leave with the next write. */
+  void hold(ByteBuf frames) {
+    if (!isClosed()) {
+      gathered().writeBytes(frames, frames.readerIndex(), frames.readableBytes());
+    }
+  }
+
+  int unsentBytes() {
+    return unsent == null ? 0 : unsent.readableBytes();
   }
 
   /** The bytes that have been sent, and that the link has had no room for. */
@@ -225,9 +241,16 @@ public final class ClientConnection {
   }
 
   private ByteBuf unsent() {
+    if (!isFlushDue) {
+      isFlushDue = true;
+      loop.flusher().flushSoon(flush);
+    }
+    return gathered();
+  }
+
+  private ByteBuf gathered() {
     if (unsent == null) {
       unsent = channel.alloc().ioBuffer();
-      loop.flusher().flushSoon(flush);
     }
     return unsent;
   }
@@ -243,6 +266,7 @@ public final class ClientConnection {
   }
 
   void flush() {
+    isFlushDue = false;
     writeUnsent();
     if (!isClosed()) {
       channel.flush();
@@ -259,6 +283,7 @@ public final class ClientConnection {
   private void forget() {
     closed = true;
     phase = Phase.BUSY;
+    writeUnsent();
     loggedIn();
   }
 

@@ -16,6 +16,7 @@ public final class ViewBatch {
   private static final byte CHUNK = 1;
   private static final byte VIEW = 2;
   private static final byte SESSION = 3;
+  private static final byte FAR_SESSION = 4;
 
   private ViewBatch() {}
 
@@ -38,8 +39,9 @@ public final class ViewBatch {
       }
     }
 
-    public void addSession(long session) {
-      out.writeByte(SESSION).writeLongLE(session);
+    /** {@code isFar}: none of the view's news is near this session's unit. */
+    public void addSession(long session, boolean isFar) {
+      out.writeByte(isFar ? FAR_SESSION : SESSION).writeLongLE(session);
     }
 
     public int size() {
@@ -56,7 +58,7 @@ public final class ViewBatch {
 
   /** Takes one session's frames. The buffer is shared, and valid during the call. */
   public interface Viewer {
-    void show(long session, ByteBuf frames);
+    void show(long session, ByteBuf frames, boolean isFar);
   }
 
   public static void read(byte[] batch, int length, ByteBufAllocator allocator, Viewer viewer) {
@@ -71,7 +73,8 @@ public final class ViewBatch {
             view.release();
             view = next;
           }
-          case SESSION -> viewer.show(in.readLongLE(), view);
+          case SESSION -> viewer.show(in.readLongLE(), view, false);
+          case FAR_SESSION -> viewer.show(in.readLongLE(), view, true);
           default -> throw new IllegalArgumentException("a view batch has an unknown record");
         }
       }

@@ -1,7 +1,7 @@
 package dev.shardway.internal.map.space;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The speeds that a client may keep. It hears of a change a round trip late, so a former speed is
@@ -14,7 +14,9 @@ final class Allowance {
   /** As far back as {@link #distance} is asked. */
   private static final long MEMORY_NANOS = 1_000_000_000;
 
-  private final List<Spell> former = new ArrayList<>(0);
+  /** Mostly the shared empty list, so that a report need not fetch one from memory. */
+  private List<Spell> former = List.of();
+
   private float speed;
   private long since;
 
@@ -24,9 +26,10 @@ final class Allowance {
   }
 
   void change(float next, long now, long graceNanos) {
-    former.removeIf(spell -> now - spell.until() > MEMORY_NANOS);
+    former = spellsKnownAt(now);
     if (now != since) {
-      former.add(new Spell(since, now + graceNanos, speed));
+      Spell ended = new Spell(since, now + graceNanos, speed);
+      former = Stream.concat(former.stream(), Stream.of(ended)).toList();
     }
     speed = next;
     since = now;
@@ -53,7 +56,10 @@ final class Allowance {
 
   /** The most metres that it may go between two times. */
   double distance(long from, long to) {
-    former.removeIf(spell -> to - spell.until() > MEMORY_NANOS);
+    if (former.isEmpty()) {
+      return speed * Math.max(0, to - (from - since < 0 ? since : from)) / 1e9;
+    }
+    former = spellsKnownAt(to);
     double metres = 0;
     for (long start = from, end; start - to < 0; start = end) {
       end = sooner(to, since, start);
@@ -63,6 +69,12 @@ final class Allowance {
       metres += speedAt(start) * (end - start) / 1e9;
     }
     return metres;
+  }
+
+  private List<Spell> spellsKnownAt(long now) {
+    List<Spell> known =
+        former.stream().filter(spell -> now - spell.until() <= MEMORY_NANOS).toList();
+    return known.isEmpty() ? List.of() : known;
   }
 
   private static long sooner(long end, long other, long after) {

@@ -1,10 +1,18 @@
 package dev.shardway.internal.map.space;
 
+import dev.shardway.game.Point;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Watchers of one gallery who are told the same in a tick. */
 public final class Audience {
+  /** In metres. */
+  private static final float NEAR = 20;
+
+  /** Of more news in the cells next to a watcher's, some is nearly always near it. */
+  private static final int MOST_MEASURED = 8;
+
   final Gallery gallery;
   private final List<Watcher> watchers;
   private final boolean isFirstView;
@@ -46,6 +54,42 @@ public final class Audience {
 
   public Track trackOf(Group group) {
     return gallery.trackOf(group.to == null ? gallery.cell : group.to);
+  }
+
+  /** Picks those whose news is all from afar, and may come late. Level 0's moves carry no time. */
+  public Predicate<Watcher> hasOnlyFarNews(long now) {
+    if (level() == 0 || !areFar(entering) || !areFar(leaving)) {
+      return _ -> false;
+    }
+    List<Point> nearby = new ArrayList<>(0);
+    for (Group group : staying) {
+      if (!group.isFarFrom(gallery.cell)
+          && (group.isDue(trackOf(group)) || group.hasNewsOfGame())) {
+        if (group.hasImportantNews() || nearby.size() + group.changed.size() > MOST_MEASURED) {
+          return _ -> false;
+        }
+        group.changed.forEach(entity -> nearby.add(entity.walk.positionAt(now)));
+      }
+    }
+    return watcher -> nearby.isEmpty() || isFarFromAll(watcher.self.walk.positionAt(now), nearby);
+  }
+
+  private static boolean isFarFromAll(Point watcher, List<Point> others) {
+    for (Point other : others) {
+      if (watcher.groundDistance(other) <= NEAR) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean areFar(List<Group> groups) {
+    for (Group group : groups) {
+      if (!group.isFarFrom(gallery.cell)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** With no news yet, for some of its watchers. */

@@ -45,6 +45,11 @@ final class Cell {
     return galleries.getLast();
   }
 
+  /** 0 for that cell itself, 1 for those next to it, and so on. */
+  int ringAround(Cell centre) {
+    return Math.max(Math.abs(x - centre.x), Math.abs(z - centre.z));
+  }
+
   boolean isEmpty() {
     return entities.isEmpty() && hidden.isEmpty();
   }

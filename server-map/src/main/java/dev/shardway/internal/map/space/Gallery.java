@@ -32,7 +32,7 @@ final class Gallery {
     if (kind.level() < 2) {
       return kind.level() == 0 ? Track.LEVEL_0 : Track.LEVEL_1;
     }
-    int ring = Math.max(Math.abs(seen.x - cell.x), Math.abs(seen.z - cell.z));
+    int ring = seen.ringAround(cell);
     return switch (isCoarsened ? ring + 1 : ring) {
       case 0, 1 -> Track.FINE;
       case 2 -> Track.COARSE;

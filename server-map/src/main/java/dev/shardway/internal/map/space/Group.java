@@ -21,6 +21,7 @@ public final class Group {
 
   private int dueTracks;
   private boolean hasNewsOfGame;
+  private boolean hasImportantNews;
 
   Group(@Nullable Cell from, @Nullable Cell to, List<Entity> members) {
     this.from = from;
@@ -57,6 +58,7 @@ public final class Group {
   void addChanged(Entity entity) {
     changed.add(entity);
     dueTracks |= entity.dueTracks;
+    hasImportantNews |= entity.isImportant;
     hasNewsOfGame |=
         entity.hasNewInfo || !entity.changedComponents.isEmpty() || !entity.shouts.isEmpty();
   }
@@ -69,6 +71,18 @@ public final class Group {
   /** Whether a member has new info, a changed component or a shout. */
   public boolean hasNewsOfGame() {
     return hasNewsOfGame;
+  }
+
+  boolean hasImportantNews() {
+    return hasImportantNews;
+  }
+
+  /** Whether it was and is beyond the cells next to that one, and the game marks none of it. */
+  boolean isFarFrom(Cell watched) {
+    return !hasImportantNews
+        && (from != null || to != null)
+        && (from == null || from.ringAround(watched) > 1)
+        && (to == null || to.ringAround(watched) > 1);
   }
 
   public List<Entity> members() {

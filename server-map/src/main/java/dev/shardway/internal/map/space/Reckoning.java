@@ -43,16 +43,25 @@ final class Reckoning {
   private final List<Entity> followed = new ArrayList<>();
   private final List<Entity> urgent = new ArrayList<>();
   private final Consumer<Entity> changed;
+  private final Consumer<Entity> shifted;
 
   /** Small cells put the coarse tracks near. */
   private final float scale;
 
   private long lastBeat;
   private boolean hasBeaten;
+  private boolean tellsLevel0;
 
-  Reckoning(float cellSize, Consumer<Entity> changed) {
+  /** {@code changed} takes an entity that has news, and {@code shifted} one that may have none. */
+  Reckoning(float cellSize, Consumer<Entity> changed, Consumer<Entity> shifted) {
+    this.shifted = shifted;
     scale = Math.min(1, cellSize / 20);
     this.changed = changed;
+  }
+
+  /** Level 0 needs every report, so a scene pays for that only once it has had such a watcher. */
+  void tellLevel0() {
+    tellsLevel0 = true;
   }
 
   boolean isIdle() {
@@ -109,7 +118,10 @@ final class Reckoning {
     }
     Picture truth = new Picture(steering.carry(reported, now - entity.walk.start()), now, steering);
     Point soon = truth.positionAt(now + BEAT);
-    if (!reported.equals(entity.legOrigin)) {
+    if (!tellsLevel0) {
+      entity.legOrigin = reported;
+      shifted.accept(entity);
+    } else if (!reported.equals(entity.legOrigin)) {
       entity.hasNewLeg = true;
       tell(entity, Track.LEVEL_0);
     }

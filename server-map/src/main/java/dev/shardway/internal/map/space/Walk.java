@@ -24,8 +24,11 @@ public final class Walk {
   private final long[] times;
   private final float speed;
 
-  /** The entity's walk until this one began, while that is within {@link #MEMORY}. */
+  /** The entity's walk until this one began, for at least {@link #MEMORY}. */
   private @Nullable Walk former;
+
+  /** When the former walks were last gone through. At each report, that would cost too much. */
+  private long pruned;
 
   /** The speed is in metres a second. */
   public Walk(List<Point> points, long start, float speed) {
@@ -131,6 +134,11 @@ public final class Walk {
   void succeed(Walk ended) {
     former = ended;
     long oldest = start() - MEMORY.toNanos();
+    if (ended.former != null && ended.pruned - oldest > 0) {
+      pruned = ended.pruned;
+      return;
+    }
+    pruned = start();
     Walk walk = ended;
     while (walk.former != null && walk.start() - oldest > 0) {
       walk = walk.former;

@@ -62,7 +62,7 @@ public final class World {
   public World(float viewRadius, int viewCap, EntityIds ids) {
     cells = new Cells(viewRadius);
     grid = new InterestGrid(cells, viewCap);
-    reckoning = new Reckoning(cells.size, this::change);
+    reckoning = new Reckoning(cells.size, this::change, this::touchIfOutOfCell);
     this.ids = ids;
   }
 
@@ -304,6 +304,9 @@ public final class World {
   public void watch(Watcher watcher) {
     unwatch(watcher.self);
     watcher.self.watcher = watcher;
+    if (watcher.kind.level() == 0) {
+      reckoning.tellLevel0();
+    }
     hasBudgets |= watcher.kind.budget() > 0;
     touch(watcher.self);
   }
@@ -515,6 +518,12 @@ public final class World {
   private void change(Entity entity) {
     entity.changed = true;
     touch(entity);
+  }
+
+  private void touchIfOutOfCell(Entity entity) {
+    if (!cells.isInItsCell(entity, entity.walk.destination())) {
+      touch(entity);
+    }
   }
 
   private void touch(Entity entity) {

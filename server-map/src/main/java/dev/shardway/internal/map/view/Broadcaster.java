@@ -7,6 +7,7 @@ import dev.shardway.internal.map.space.Audience;
 import dev.shardway.internal.map.space.Entity;
 import dev.shardway.internal.map.space.Group;
 import dev.shardway.internal.map.space.Track;
+import dev.shardway.internal.map.space.Watcher;
 import dev.shardway.proto.M2C_Enter;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes what is said of each group once per level, and sends each Gate loop one batch a tick. */
@@ -64,7 +66,8 @@ public final class Broadcaster {
     time = (int) clock;
     List<byte[]> view = audience.level() == 0 ? level0View(audience) : view(audience);
     if (!view.isEmpty()) {
-      audience.watchers().forEach(watcher -> show(view, watcher.session()));
+      Predicate<Watcher> isFar = audience.hasOnlyFarNews(now);
+      audience.watchers().forEach(watcher -> show(view, isFar.test(watcher), watcher.session()));
     }
   }
 
@@ -74,7 +77,7 @@ public final class Broadcaster {
     encoded.clear();
   }
 
-  private void show(List<byte[]> view, long session) {
+  private void show(List<byte[]> view, boolean isFar, long session) {
 
     long gate = InstanceIds.loopOf(session);
     Feed feed = feeds.computeIfAbsent(gate, _ -> new Feed());
@@ -85,7 +88,7 @@ public final class Broadcaster {
       feed.view = view;
       feed.batch.beginView(view);
     }
-    feed.batch.addSession(session);
+    feed.batch.addSession(session, isFar);
   }
 
   private List<byte[]> level0View(Audience audience) {

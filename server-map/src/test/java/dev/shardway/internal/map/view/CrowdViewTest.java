@@ -154,7 +154,7 @@ class CrowdViewTest {
                   batch,
                   batch.length,
                   ByteBufAllocator.DEFAULT,
-                  (session, frames) -> screens.get(session).take(frames.duplicate())));
+                  (session, frames, _) -> screens.get(session).take(frames.duplicate())));
   private long now;
 
   @ParameterizedTest

@@ -10,6 +10,7 @@ import dev.shardway.internal.connection.ViewBatch;
 import dev.shardway.internal.entity.Components;
 import dev.shardway.internal.map.space.Entity;
 import dev.shardway.internal.map.space.EntityIds;
+import dev.shardway.internal.map.space.Steering;
 import dev.shardway.internal.map.space.Walk;
 import dev.shardway.internal.map.space.Watcher;
 import dev.shardway.internal.map.space.World;
@@ -21,6 +22,7 @@ import dev.shardway.proto.M2C_Enter;
 import dev.shardway.proto.M2C_Leave;
 import dev.shardway.proto.M2C_Moves;
 import dev.shardway.proto.M2C_PathfindingResult;
+import dev.shardway.proto.SteerEvent;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import java.io.IOException;
@@ -38,6 +40,7 @@ class ViewFramesTest {
   private final World world = new World(40, 0, new EntityIds());
   private final List<byte[]> batches = new ArrayList<>();
   private final Map<Long, List<Message>> received = new HashMap<>();
+  private final List<Long> far = new ArrayList<>();
   private final Broadcaster broadcaster = new Broadcaster((_, batch) -> batches.add(batch));
 
   @Test
@@ -75,6 +78,53 @@ class ViewFramesTest {
     M2C_PathfindingResult path = (M2C_PathfindingResult) told.getLast();
     assertThat(path.getX()).isEqualTo(50.2f);
     assertThat(path.getXsList()).containsExactly(50f, 0f);
+  }
+
+  @Test
+  void newsIsFarOnlyIfNoneOfItIsNearOrImportantAndItsMovesCarryATime() {
+    Entity self = watching(SESSION, 1);
+    watching(SESSION + 1, 0);
+    Entity near = add(1, new Point(19, 0, 0));
+    Entity nextCell = add(2, new Point(21, 0, 0));
+    Entity edge = add(3, new Point(50, 0, 0));
+    tick(0);
+    assertThat(far).as("a first view").isEmpty();
+
+    assertThat(farAfterStepsOf(nextCell, edge)).containsExactly(SESSION);
+    assertThat(farAfterStepsOf(near, edge)).isEmpty();
+    assertThat(farAfterStepsOf(self)).isEmpty();
+    world.setImportant(edge, true);
+    assertThat(farAfterStepsOf(edge)).isEmpty();
+  }
+
+  private List<Long> farAfterStepsOf(Entity... walkers) {
+    for (Entity walker : walkers) {
+      Point at = walker.walk().positionAt(0);
+      world.move(walker, new Walk(List.of(at, new Point(at.x(), 0, 1)), 0, 1));
+    }
+    assertThat(tick(0)).isNotEmpty();
+    return far;
+  }
+
+  @Test
+  void theFirstWatcherOfLevelZeroFollowsOneWhoHasLongBeenSteered() {
+    Entity runner = add(1, new Point(0, 0, 0));
+    Steering east = new Steering(90, 500, SteerEvent.FORWARD);
+    for (int report = 1; report <= 200; report++) {
+      world.steer(runner, new Point(report / 2f - 100, 0, 0), east, report * SECOND / 10);
+      tick(report * SECOND / 10);
+    }
+    watching(SESSION);
+
+    assertThat(tick(20 * SECOND))
+        .filteredOn(M2C_CreateUnits.class::isInstance)
+        .flatMap(
+            units ->
+                ((M2C_CreateUnits) units).getUnitsList().stream().map(unit -> unit.getX()).toList())
+        .containsExactly(0f, 0f);
+    world.steer(runner, new Point(0.5f, 0, 0), east, 201 * SECOND / 10);
+    assertThat(((M2C_PathfindingResult) tick(201 * SECOND / 10).getLast()).getXsList())
+        .containsExactly(0.5f);
   }
 
   @Test
@@ -175,6 +225,7 @@ class ViewFramesTest {
   private List<Message> tick(long now) {
     batches.clear();
     received.clear();
+    far.clear();
     world.tick(now, audience -> broadcaster.publish(audience, now, now / 1_000_000));
     broadcaster.flush();
     for (byte[] batch : batches) {
@@ -182,7 +233,12 @@ class ViewFramesTest {
           batch,
           batch.length,
           ByteBufAllocator.DEFAULT,
-          (session, frames) -> received.put(session, parse(frames.duplicate())));
+          (session, frames, isFar) -> {
+            received.put(session, parse(frames.duplicate()));
+            if (isFar) {
+              far.add(session);
+            }
+          });
     }
     return received.getOrDefault(SESSION, List.of());
   }
