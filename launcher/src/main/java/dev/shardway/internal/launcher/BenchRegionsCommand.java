@@ -62,7 +62,7 @@ final class BenchRegionsCommand {
       showDefaultValues = true)
   static final class Scale extends Mode {
     Scale() {
-      super(300, new Plain(960, 240));
+      super(100, new Plain(960, 240));
     }
 
     @Override

@@ -7,7 +7,6 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -55,10 +54,10 @@ final class CompilerPriority {
     }
   }
 
-  private static String nameOf(Path thread) throws IOException {
+  private static String nameOf(Path thread) {
     try {
       return Files.readString(thread.resolve("comm"), StandardCharsets.ISO_8859_1);
-    } catch (NoSuchFileException _) {
+    } catch (IOException _) {
       // It has just ended.
       return "";
     }

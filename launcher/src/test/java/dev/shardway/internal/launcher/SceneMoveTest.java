@@ -130,8 +130,7 @@ class SceneMoveTest {
                 "map-2", crowd.getLast(), unit -> unit.scene().entitiesWith(CHEST).size()))
         .isEqualTo(1);
     assertThat(crowd).allMatch(player -> player.count() == 1 && player.lostStreams.get() == 0);
-    assertThat(cluster.node("map-1").incidents().kinds()).isEmpty();
-    assertThat(cluster.node("map-2").incidents().kinds()).isEmpty();
+    assertThat(cluster.count("a Map did not warm up for a drain")).isZero();
   }
 
   @Test

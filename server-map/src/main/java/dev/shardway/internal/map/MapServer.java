@@ -96,10 +96,12 @@ public final class MapServer implements Server {
   @Override
   public void drain() {
     node().beginStopping();
-    if (node().isAnotherReady()) {
+    // Asked once: a drain must not become a stop because the other Map goes during the warm-up.
+    boolean moves = node().isAnotherReady();
+    if (moves) {
       process.warmUp().beforeMoving(process.census().size());
     }
-    Errands.await(order(node().isAnotherReady() ? Scene::drain : Scene::shutDown));
+    Errands.await(order(moves ? Scene::drain : Scene::shutDown));
   }
 
   @Override

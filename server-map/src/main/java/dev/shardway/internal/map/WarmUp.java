@@ -6,6 +6,7 @@ import dev.shardway.internal.cluster.Member;
 import dev.shardway.internal.config.Role;
 import dev.shardway.internal.map.scene.Content;
 import dev.shardway.internal.map.warmup.Practice;
+import dev.shardway.internal.net.Incidents;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.proto.Map_WarmUp;
 import dev.shardway.internal.proto.Map_WarmedUp;
@@ -60,12 +61,12 @@ final class WarmUp {
     }
   }
 
-  /** Once in this process's life. */
+  /** It succeeds once in this process's life. */
   synchronized CompletableFuture<?> practise() {
-    if (own == null) {
+    if (own == null || own.isCompletedExceptionally()) {
       long start = System.nanoTime();
       own =
-          Practice.run(node.config(), content.get(), node.incidents())
+          Practice.run(node.config(), content.get(), new Incidents())
               .thenAccept(
                   players ->
                       LOG.info(

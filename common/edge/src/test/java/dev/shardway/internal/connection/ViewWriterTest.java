@@ -59,6 +59,7 @@ class ViewWriterTest {
                         accepted.complete(
                             new ClientConnection(loop, channel, Recipient.GATE, config))));
     socket.connect(listener.localAddress());
+    socket.setSoTimeout(60_000);
     client = accepted.join();
   }
 
@@ -102,6 +103,7 @@ class ViewWriterTest {
               client.send(0x4141, new byte[0], 0, 0);
               return now;
             });
+    assertThat(onLoop(client::unsentBytes)).isZero();
     String first = "abcd" + packet + "e\2\0AA";
     assertThat(read(first.length())).isEqualTo(first);
     assertThat(onLoop(() -> unsentAfter("f", true, busy + 1))).isEqualTo(1);

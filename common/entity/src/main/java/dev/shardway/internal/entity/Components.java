@@ -150,6 +150,7 @@ public final class Components {
    */
   public List<Component<?>> rebind(
       Map<String, Component<?>> known, Consumer<ComponentException> failed) {
+    encoding = null;
     List<Slot> former = List.copyOf(slots);
     List<Component<?>> renewed = new ArrayList<>(known.values());
     slots.clear();

@@ -380,7 +380,7 @@ public final class Handover {
     }
     offer
         .getComponentsList()
-        .forEach(components -> scene.readAhead().read(components, scene.reader()));
+        .forEach(components -> scene.readAhead().check(components, scene.reader()));
     if (scene.isSuccessor() && offer.getClock() != 0) {
       scene.followClock(Instant.EPOCH.plusNanos(offer.getClock()));
     }

@@ -17,14 +17,25 @@ public final class ReadAhead {
   private final Map<ByteString, Components> decoded = new HashMap<>();
   private @Nullable Edition edition;
 
-  /** As {@link Parcel#read}. */
-  Components read(PackedComponents packed, GameActor reader) {
+  /** Refuses what {@link Parcel#read} would. */
+  void check(PackedComponents packed, GameActor reader) {
+    Components saved =
+        decodedBy(reader)
+            .computeIfAbsent(packed.getSaved(), bytes -> Parcel.readSaved(bytes, reader));
+    Parcel.readUnsaved(saved.copy(), packed, reader);
+  }
+
+  /** As {@link Parcel#read}. Each is given out once, since a migration may have made ids. */
+  Components take(PackedComponents packed, GameActor reader) {
+    Components saved = decodedBy(reader).remove(packed.getSaved());
+    return saved == null ? Parcel.read(packed, reader) : Parcel.readUnsaved(saved, packed, reader);
+  }
+
+  private Map<ByteString, Components> decodedBy(GameActor reader) {
     if (edition != reader.edition()) {
       edition = reader.edition();
       decoded.clear();
     }
-    Components saved =
-        decoded.computeIfAbsent(packed.getSaved(), bytes -> Parcel.readSaved(bytes, reader));
-    return Parcel.readUnsaved(saved.copy(), packed, reader);
+    return decoded;
   }
 }

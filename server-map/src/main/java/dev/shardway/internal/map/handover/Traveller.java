@@ -64,7 +64,7 @@ record Traveller(Unit unit, Place place, boolean keepsMotion, @Nullable Frontier
     Space space = host.space();
     PackedEntity packed = parcel.packed();
     CharacterRecord record = parcel.record(host.id());
-    Components components = offered.read(packed.getComponents(), unit);
+    Components components = offered.take(packed.getComponents(), unit);
     Point at = parcel.position(space).or(() -> host.entranceFor(record)).orElseThrow();
     World world = space.world();
     boolean isSameScene =

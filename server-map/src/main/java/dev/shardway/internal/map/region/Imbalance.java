@@ -26,6 +26,9 @@ public final class Imbalance {
   private static final float LEAST_SHARE = 0.1f;
   private static final float GREATEST_SHARE = 0.75f;
 
+  /** A smaller load is within the noise of its measurement. */
+  private static final float LEAST_LOAD = 0.03f;
+
   private int samples;
 
   /** Takes one sample, and gives the region that is to move to the idlest loop, if any. */
@@ -42,7 +45,7 @@ public final class Imbalance {
     }
     samples = 0;
     return regions.stream()
-        .filter(each -> load.applyAsDouble(each) >= LEAST_SHARE * gap)
+        .filter(each -> load.applyAsDouble(each) >= Math.max(LEAST_LOAD, LEAST_SHARE * gap))
         .filter(each -> load.applyAsDouble(each) <= GREATEST_SHARE * gap)
         .min(Comparator.comparingDouble(each -> Math.abs(load.applyAsDouble(each) - gap / 2)));
   }

@@ -21,6 +21,9 @@ public final class MovePacer {
   /** A crowd moves with smaller gaps, so as to take no longer. */
   private static final Duration SPREAD = Duration.ofSeconds(12);
 
+  /** After a scene has moved, its players attach and get their views. */
+  private static final Duration LONGEST_SETTLING = Duration.ofMillis(500);
+
   /** A move that takes longer holds no other up. */
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 
@@ -61,11 +64,8 @@ public final class MovePacer {
       gapsWaiting -= move.gaps();
       gap *= move.gaps();
       underway += move.gaps();
-      // A scene's players attach and get their views after it has moved, which takes as long again.
-      Executor settled =
-          move.gaps() == 1
-              ? Runnable::run
-              : CompletableFuture.delayedExecutor(gap, TimeUnit.NANOSECONDS);
+      long settling = move.gaps() == 1 ? 0 : Math.min(gap, LONGEST_SETTLING.toNanos());
+      Executor settled = CompletableFuture.delayedExecutor(settling, TimeUnit.NANOSECONDS);
       move.attempt()
           .get()
           .copy()

@@ -63,9 +63,14 @@ public final class Audience {
     }
     List<Point> nearby = new ArrayList<>(0);
     for (Group group : staying) {
-      if (!group.isFarFrom(gallery.cell)
-          && (group.isDue(trackOf(group)) || group.hasNewsOfGame())) {
-        if (group.hasImportantNews() || nearby.size() + group.changed.size() > MOST_MEASURED) {
+      if (!group.isDue(trackOf(group)) && !group.hasNewsOfGame()) {
+        continue;
+      }
+      if (group.hasUrgentNews(level())) {
+        return _ -> false;
+      }
+      if (!group.isFarFrom(gallery.cell, NEAR)) {
+        if (nearby.size() + group.changed.size() > MOST_MEASURED) {
           return _ -> false;
         }
         group.changed.forEach(entity -> nearby.add(entity.walk.positionAt(now)));
@@ -85,8 +90,13 @@ public final class Audience {
 
   private boolean areFar(List<Group> groups) {
     for (Group group : groups) {
-      if (!group.isFarFrom(gallery.cell)) {
+      if (!group.isFarFrom(gallery.cell, NEAR)) {
         return false;
+      }
+      for (Entity member : group.members) {
+        if (member.isImportant) {
+          return false;
+        }
       }
     }
     return true;

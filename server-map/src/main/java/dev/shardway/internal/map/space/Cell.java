@@ -11,6 +11,7 @@ final class Cell {
 
   final int x;
   final int z;
+  private final float size;
 
   /** The public ones. */
   final List<Entity> entities = new ArrayList<>();
@@ -29,7 +30,8 @@ final class Cell {
 
   private long trafficAt;
 
-  Cell(int x, int z, long now) {
+  Cell(int x, int z, float size, long now) {
+    this.size = size;
     this.x = x;
     this.z = z;
     trafficAt = now - TRAFFIC_LASTS_NANOS;
@@ -48,6 +50,11 @@ final class Cell {
   /** 0 for that cell itself, 1 for those next to it, and so on. */
   int ringAround(Cell centre) {
     return Math.max(Math.abs(x - centre.x), Math.abs(z - centre.z));
+  }
+
+  /** The least distance between the two along an axis, in metres. */
+  float gapTo(Cell other) {
+    return Math.max(0, ringAround(other) - 1) * size;
   }
 
   boolean isEmpty() {

@@ -41,7 +41,7 @@ final class Cells {
   Cell at(Point position, long now) {
     int x = index(position.x());
     int z = index(position.z());
-    return cells.computeIfAbsent(key(x, z), _ -> new Cell(x, z, now));
+    return cells.computeIfAbsent(key(x, z), _ -> new Cell(x, z, size, now));
   }
 
   void dropIfEmpty(Cell cell) {

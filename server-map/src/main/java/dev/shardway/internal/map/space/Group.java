@@ -22,6 +22,7 @@ public final class Group {
   private int dueTracks;
   private boolean hasNewsOfGame;
   private boolean hasImportantNews;
+  private boolean hasLevel1Pictures;
 
   Group(@Nullable Cell from, @Nullable Cell to, List<Entity> members) {
     this.from = from;
@@ -59,6 +60,7 @@ public final class Group {
     changed.add(entity);
     dueTracks |= entity.dueTracks;
     hasImportantNews |= entity.isImportant;
+    hasLevel1Pictures |= entity.level1Picture != null;
     hasNewsOfGame |=
         entity.hasNewInfo || !entity.changedComponents.isEmpty() || !entity.shouts.isEmpty();
   }
@@ -73,16 +75,16 @@ public final class Group {
     return hasNewsOfGame;
   }
 
-  boolean hasImportantNews() {
-    return hasImportantNews;
+  /** Level 1 carries a steered entity on only until its next move is due. */
+  boolean hasUrgentNews(int level) {
+    return hasImportantNews || (level == 1 && hasLevel1Pictures);
   }
 
-  /** Whether it was and is beyond the cells next to that one, and the game marks none of it. */
-  boolean isFarFrom(Cell watched) {
-    return !hasImportantNews
-        && (from != null || to != null)
-        && (from == null || from.ringAround(watched) > 1)
-        && (to == null || to.ringAround(watched) > 1);
+  /** Whether it was and is at least so many metres from all of that cell. */
+  boolean isFarFrom(Cell watched, float metres) {
+    return (from != null || to != null)
+        && (from == null || from.gapTo(watched) >= metres)
+        && (to == null || to.gapTo(watched) >= metres);
   }
 
   public List<Entity> members() {

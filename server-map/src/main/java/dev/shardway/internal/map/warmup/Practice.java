@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.shardway.game.Outcome;
 import dev.shardway.game.Point;
+import dev.shardway.game.Refusal;
 import dev.shardway.game.UnitId;
 import dev.shardway.internal.actor.Actor;
 import dev.shardway.internal.actor.ActorLoop;
@@ -80,13 +81,21 @@ public final class Practice extends Actor {
 
   private int moveAbout() {
     PracticeScene scene = newScene();
-    for (int move = 0; move < MOVES; move++) {
+    for (int moves = 0, refusals = 0; moves < MOVES; ) {
       play(scene);
       PracticeScene next = newScene();
       Handover handover = new Handover(scene, scene.id(), next.id(), next.id());
-      handover.rehearse(scene);
-      handover.send(scene);
-      scene = next;
+      try {
+        handover.rehearse(scene);
+        handover.send(scene);
+        scene = next;
+        moves++;
+      } catch (Refusal refusal) {
+        // On a busy machine, cold code can miss the deadline of an offer.
+        if (++refusals == MOVES) {
+          throw refusal;
+        }
+      }
     }
     return scene.idleUnits().size();
   }

@@ -32,6 +32,7 @@ import dev.shardway.internal.map.unit.UnitEvents;
 import dev.shardway.internal.map.unit.UnitHost;
 import dev.shardway.internal.map.view.Broadcaster;
 import dev.shardway.internal.proto.M2M_Arrive;
+import dev.shardway.internal.proto.M2M_CallOff;
 import dev.shardway.internal.proto.M2M_Offer;
 import dev.shardway.internal.proto.PackedScene;
 import dev.shardway.internal.proto.SceneSummary;
@@ -55,7 +56,8 @@ final class PracticeScene extends GameActor implements UnitHost, UnitEvents, Rec
   private static final Handlers<PracticeScene> HANDLERS =
       new Handlers<PracticeScene>()
           .onRequest(M2M_Offer.class, Handover::accept)
-          .onRequest(M2M_Arrive.class, Handover::arrive);
+          .onRequest(M2M_Arrive.class, Handover::arrive)
+          .onMessage(M2M_CallOff.class, Handover::calledOff);
 
   /** In centimetres a second. */
   private static final int SPEED = 500;

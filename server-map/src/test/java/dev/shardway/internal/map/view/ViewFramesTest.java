@@ -95,6 +95,10 @@ class ViewFramesTest {
     assertThat(farAfterStepsOf(self)).isEmpty();
     world.setImportant(edge, true);
     assertThat(farAfterStepsOf(edge)).isEmpty();
+    world.remove(edge);
+    assertThat(farAfterStepsOf()).isEmpty();
+    world.steer(nextCell, new Point(30, 0, 0), new Steering(90, 500, SteerEvent.FORWARD), 0);
+    assertThat(farAfterStepsOf()).as("a move that level 1 carries on only briefly").isEmpty();
   }
 
   private List<Long> farAfterStepsOf(Entity... walkers) {
