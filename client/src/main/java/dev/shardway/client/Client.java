@@ -326,8 +326,8 @@ public final class Client implements AutoCloseable {
     }
 
     /**
-     * How long a level 1 session tries to resume after its connection breaks; 60 s by default. Zero
-     * turns resuming off, so that a session ends with its connection.
+     * How long a session of level 1 and up tries to resume after its connection breaks; 60 s by
+     * default. Zero turns resuming off, so that a session ends with its connection.
      */
     public Builder resumeFor(Duration limit) {
       if (limit.isNegative() || limit.toDays() > 0) {

@@ -7,8 +7,8 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /**
- * A kind of state that an entity, a scene or a service may have. Its name is its identity: in
- * memory, in the store and on the wire. Immutable.
+ * A kind of state that an entity, a scene, a service or an account may have. Its name is its
+ * identity: in memory, in the store and on the wire. Immutable.
  */
 public final class Component<T extends Message> {
   private static final Pattern NAME = Pattern.compile("[A-Za-z][\\w-]{0,63}");
@@ -45,7 +45,7 @@ public final class Component<T extends Message> {
     return new Component<>(name, defaultValue, false, Viewers.NOBODY, List.of());
   }
 
-  /** The same component, saved with its character, its service or its saved scene. */
+  /** The same component, saved with its character, its service, its account or its saved scene. */
   public Component<T> saved() {
     return new Component<>(name, defaultValue, true, viewers, migrations);
   }

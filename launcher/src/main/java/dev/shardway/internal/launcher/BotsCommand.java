@@ -38,7 +38,7 @@ final class BotsCommand implements Callable<Integer> {
       description = "How many bots.")
   private int count = 20;
 
-  @Option(names = "--level", paramLabel = "N", description = "The protocol level: 0 or 1.")
+  @Option(names = "--level", paramLabel = "N", description = "The protocol level: 0, 1 or 2.")
   private int level = 1;
 
   @Option(names = "--clicks", paramLabel = "RATE", description = "Clicks a second, for each bot.")

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Option;
 
 /** The options of every command that works on a cluster. */
@@ -23,6 +24,7 @@ final class ClusterOptions {
   @Option(
       names = "--data",
       paramLabel = "DIR",
+      showDefaultValue = Visibility.NEVER,
       description = "The folder for logs, caches and embedded databases. Default: ./data.")
   private Path data = Path.of("data");
 
