@@ -5,6 +5,7 @@ import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.Logging;
 import dev.shardway.internal.custody.AuditLog;
 import dev.shardway.internal.records.CharacterRecord;
+import dev.shardway.internal.records.Names;
 import dev.shardway.internal.store.Document;
 import dev.shardway.internal.store.IndexNotReadyException;
 import dev.shardway.internal.store.Range;
@@ -66,8 +67,8 @@ final class AuditCommand implements Callable<Integer> {
   }
 
   private static UnitId named(Store store, String name) {
-    return store
-        .read(CharacterRecord.nameKey(name))
+    return Names.keyIfAny(name, CharacterRecord::nameKey)
+        .flatMap(store::read)
         .map(CharacterRecord::idIn)
         .orElseThrow(() -> new IllegalArgumentException("no character has the name " + name));
   }

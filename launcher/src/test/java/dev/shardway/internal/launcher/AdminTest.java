@@ -1,6 +1,7 @@
 package dev.shardway.internal.launcher;
 
 import static dev.shardway.internal.launcher.InProcessCluster.await;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -25,6 +26,7 @@ import dev.shardway.proto.R2C_Resume;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -153,6 +155,17 @@ class AdminTest {
       assertThat(find(name).get("whereabouts").isNull()).isTrue();
     }
     assertThat(admin.get("/api/players?q=nobody").ok()).isEmpty();
+  }
+
+  @Test
+  void nobodyHasANameThatFoldingMakesTooLongForAKey() {
+    String name = "\uFDFA".repeat(64);
+    assertThat(admin.get("/api/players?q=" + URLEncoder.encode(name, UTF_8)).ok()).isEmpty();
+    admin.post("ban", "{'account': '%s'}", name).isError(404, "there is no account");
+    admin.post("restore", "{'character': '%s'}", name).isError(404, "there is no character");
+    admin
+        .post("maintenance", "{'on': true, 'allowed': ['%s'], 'strict': true}", name)
+        .isError(400, "there is no account");
   }
 
   @Test

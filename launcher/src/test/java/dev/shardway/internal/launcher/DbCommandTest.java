@@ -95,8 +95,10 @@ class DbCommandTest {
                 .lines()
                 .map(line -> BsonDocument.parse(line).getString("key").getValue()))
         .isEqualTo(IntStream.range(0, 120).mapToObj(i -> "trade " + (299 - 2 * i)).toList());
-    assertThat(db("old", "audit", "Nobody")).isEqualTo(1);
-    assertThat(err.toString()).contains("no character has the name Nobody");
+    for (String name : List.of("Nobody", "\uFDFA".repeat(64))) {
+      assertThat(db("old", "audit", name)).isEqualTo(1);
+      assertThat(err.toString()).contains("no character has the name " + name);
+    }
   }
 
   @Test

@@ -45,7 +45,7 @@ public record Doors(StoreOnDemand store) {
   public List<String> doubtsAbout(List<String> allowed) {
     check(allowed);
     return allowed.stream()
-        .filter(name -> store.read(AccountRecord.key(name)).isEmpty())
+        .filter(name -> store.readNamed(name, AccountRecord::key).isEmpty())
         .map(
             name ->
                 ownerOfCharacter(name)
@@ -65,7 +65,7 @@ public record Doors(StoreOnDemand store) {
 
   private Optional<String> ownerOfCharacter(String name) {
     return store
-        .read(CharacterRecord.nameKey(name))
+        .readNamed(name, CharacterRecord::nameKey)
         .flatMap(entry -> store.read(CharacterRecord.key(CharacterRecord.idIn(entry))))
         .flatMap(character -> store.read(new CharacterRecord(character).accountKey()))
         .map(account -> new AccountRecord(account).name());

@@ -32,6 +32,7 @@ import dev.shardway.internal.records.AccountState;
 import dev.shardway.internal.records.Ban;
 import dev.shardway.internal.records.BsonBytes;
 import dev.shardway.internal.records.CharacterRecord;
+import dev.shardway.internal.records.Names;
 import dev.shardway.internal.store.Key;
 import dev.shardway.internal.store.Write;
 import dev.shardway.proto.ErrorCode;
@@ -64,7 +65,7 @@ public record Players(Membership cluster, ControlLink link, StoreOnDemand store)
   /** The accounts with that name, or with a character of that name or id. */
   public List<Player> find(String text, boolean withComponents) {
     Stream<Key> owners = charactersCalled(text).map(CharacterRecord::accountKey);
-    return Stream.concat(owners, Stream.of(AccountRecord.key(text)))
+    return Stream.concat(owners, Names.keyIfAny(text, AccountRecord::key).stream())
         .distinct()
         .flatMap(key -> store.read(key).stream())
         .map(account -> describe(new AccountRecord(account), withComponents))
@@ -205,7 +206,7 @@ public record Players(Membership cluster, ControlLink link, StoreOnDemand store)
   private Stream<CharacterRecord> charactersCalled(String text) {
     checkName(text);
     return Stream.concat(
-            store.read(CharacterRecord.nameKey(text)).map(CharacterRecord::idIn).stream(),
+            store.readNamed(text, CharacterRecord::nameKey).map(CharacterRecord::idIn).stream(),
             Stream.of(text.strip())
                 .filter(id -> id.matches("[1-9][0-9]{0,17}"))
                 .map(id -> new UnitId(Long.parseLong(id))))
@@ -307,7 +308,7 @@ public record Players(Membership cluster, ControlLink link, StoreOnDemand store)
   private AccountRecord account(String name) {
     checkName(name);
     return store
-        .read(AccountRecord.key(name))
+        .readNamed(name, AccountRecord::key)
         .map(AccountRecord::new)
         .orElseThrow(() -> new NoSuchElementException("there is no account \"" + name + "\""));
   }

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.shardway.game.Refusal;
 import dev.shardway.internal.config.StoreConfig;
 import dev.shardway.internal.node.Errands;
+import dev.shardway.internal.records.Names;
 import dev.shardway.internal.store.AsyncStore;
 import dev.shardway.internal.store.Document;
 import dev.shardway.internal.store.Key;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,11 @@ public final class StoreOnDemand implements AutoCloseable {
 
   Optional<Document> read(Key key) {
     return await(readSoon(key), "the database does not answer");
+  }
+
+  /** The name may be any text. */
+  Optional<Document> readNamed(String name, Function<String, Key> keyOf) {
+    return Names.keyIfAny(name, keyOf).flatMap(this::read);
   }
 
   CompletableFuture<Optional<Document>> readSoon(Key key) {
