@@ -31,6 +31,7 @@ import dev.shardway.internal.realm.RealmServer;
 import dev.shardway.internal.starter.ClusterSpec;
 import dev.shardway.internal.starter.JvmCluster;
 import dev.shardway.internal.wire.MessageType;
+import io.netty.util.concurrent.SingleThreadEventExecutor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -158,7 +159,9 @@ public final class TestCluster implements AutoCloseable {
   public void advance(Duration time) {
     long limit = clock.now() + time.toNanos();
     settle();
-    await("the game to come to rest", () -> on(map, () -> stepWhileAtRest(limit)));
+    while (!on(map, () -> stepWhileAtRest(limit))) {
+      awaitMapAtRest();
+    }
     settle();
   }
 
@@ -170,11 +173,11 @@ public final class TestCluster implements AutoCloseable {
         "the connections to come to rest",
         () -> {
           long woken = gate.game().woken();
-          boolean wasAtRest = on(gate, gate.game()::isAtRest);
+          boolean wasAtRest = on(gate, this::isGateAtRest);
           passThrough(gate, map);
-          await("the game to come to rest", () -> on(map, map::isAtRest));
+          awaitMapAtRest();
           passThrough(map, gate);
-          return wasAtRest && on(gate, gate.game()::isAtRest) && gate.game().woken() == woken;
+          return wasAtRest && on(gate, this::isGateAtRest) && gate.game().woken() == woken;
         });
     pingAll();
   }
@@ -237,8 +240,26 @@ public final class TestCluster implements AutoCloseable {
     closers.forEach(Runnable::run);
   }
 
+  private void awaitMapAtRest() {
+    await("the game to come to rest", () -> on(map, this::isMapAtRest));
+  }
+
+  private boolean isMapAtRest() {
+    return map.isAtRest() && !hasQueuedTasks(map);
+  }
+
+  private boolean isGateAtRest() {
+    return gate.game().isAtRest() && !hasQueuedTasks(gate);
+  }
+
+  /** One of them may be all that is left of work under way, such as what a handler waits for. */
+  private static boolean hasQueuedTasks(Server server) {
+    var loop = (SingleThreadEventExecutor) server.node().loops().getFirst().eventLoop();
+    return loop.pendingTasks() > 0;
+  }
+
   private boolean stepWhileAtRest(long limit) {
-    while (map.isAtRest()) {
+    while (isMapAtRest()) {
       if (!clock.step(limit)) {
         return true;
       }
