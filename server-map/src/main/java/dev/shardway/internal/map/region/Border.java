@@ -61,6 +61,7 @@ public final class Border implements Frontier {
   private boolean isRunning;
   private boolean isShut;
   private long began;
+  private long lastTicked;
 
   public Border(Neighbourhood around, Space space, GameActor scene, Host host) {
     this.around = around;
@@ -208,7 +209,8 @@ public final class Border implements Frontier {
 
   /** The world has told its watchers all so far. */
   public void ticked() {
-    recent.ticked(scene.now());
+    lastTicked = scene.now();
+    recent.ticked(lastTicked);
   }
 
   /** Once a tick. */
@@ -253,7 +255,9 @@ public final class Border implements Frontier {
   public PackedCrossing.Builder depart(Entity entity) {
     flush();
     PackedCrossing.Builder crossing = PackedCrossing.newBuilder().setClock(scene.clock());
-    return entity.isPlayer() ? crossing.putAllHeard(recent.heard()) : crossing;
+    return entity.isPlayer()
+        ? crossing.putAllHeard(recent.heard()).setViewAgeNanos(scene.now() - lastTicked)
+        : crossing;
   }
 
   @Override

@@ -22,6 +22,7 @@ import dev.shardway.internal.records.SceneKey;
 import dev.shardway.proto.EntityInfo;
 import dev.shardway.proto.ErrorCode;
 import dev.shardway.proto.SceneInfo;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -52,6 +53,7 @@ public final class Roster implements UnitHost {
 
   private Consumer<Unit> entries = _ -> {};
   private Runnable changes = () -> {};
+  private Consumer<Duration> resumedViews = _ -> {};
   private BiFunction<PackedCrossing, Entity, List<Message>> missedBroadcasts = (_, _) -> List.of();
   private @Nullable String whyClosed = "the scene is not open yet";
 
@@ -107,6 +109,16 @@ public final class Roster implements UnitHost {
   @Override
   public List<Message> broadcastsSince(PackedCrossing crossing, Entity entity) {
     return missedBroadcasts.apply(crossing, entity);
+  }
+
+  /** The listener hears of each {@link #viewResumed}. */
+  void onViewResumed(Consumer<Duration> listener) {
+    resumedViews = listener;
+  }
+
+  @Override
+  public void viewResumed(Duration gap) {
+    resumedViews.accept(gap);
   }
 
   boolean isOpen() {

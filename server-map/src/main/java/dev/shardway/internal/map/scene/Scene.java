@@ -125,6 +125,7 @@ public final class Scene extends Actor {
     world.onChange(tick::wake);
     world.onFlush(tick::flush);
     roster.onChange(this::watchEmptiness);
+    roster.onViewResumed(tick::catchUp);
   }
 
   /** Claims its key, and fills itself. Those who find it meanwhile wait in its mailbox. */

@@ -32,6 +32,7 @@ final class Tick {
   private @Nullable Timer timer;
   private @Nullable Timer surveying;
   private int idleTicks;
+  private boolean hasCaughtUp;
 
   Tick(
       Actor scene,
@@ -60,11 +61,22 @@ final class Tick {
   void wake() {
     idleTicks = 0;
     if (timer == null && origin.isPresent()) {
-      long sinceBeat = Math.floorMod(scene.now() - origin.getAsLong(), period.toNanos());
-      timer = scene.every(period.minusNanos(sinceBeat), period, this::beat);
+      timer = scene.every(untilBeat(), period, this::beat);
       if (surveying == null) {
         surveying = scene.every(Survey.PERIOD, this::takeSurvey);
       }
+    }
+  }
+
+  /**
+   * Sends views out of turn, if a client that has had none for so long would otherwise miss a tick.
+   * At most once between two ticks, or a crowd at a border would multiply the scene's work.
+   */
+  void catchUp(Duration gap) {
+    Duration tolerated = period.plus(period.dividedBy(2));
+    if (!hasCaughtUp && origin.isPresent() && gap.plus(untilBeat()).compareTo(tolerated) > 0) {
+      hasCaughtUp = true;
+      scene.after(Duration.ZERO, this::flush);
     }
   }
 
@@ -91,6 +103,10 @@ final class Tick {
     script.afterTick();
   }
 
+  private Duration untilBeat() {
+    return period.minusNanos(Math.floorMod(scene.now() - origin.orElseThrow(), period.toNanos()));
+  }
+
   /** The figures of a sleeping scene without players cannot change, but for a region's load. */
   private void takeSurvey() {
     boolean hasTicked = survey.take(roster.units());
@@ -103,6 +119,7 @@ final class Tick {
   private void beat() {
     scene.doing("tick");
     long start = scene.now();
+    hasCaughtUp = false;
     if (space.reminders().tick(start)) {
       script.deliver();
     }

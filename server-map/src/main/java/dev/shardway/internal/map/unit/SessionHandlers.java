@@ -13,12 +13,14 @@ import dev.shardway.internal.proto.G2M_ViewBudget;
 import dev.shardway.internal.proto.M2G_Attach;
 import dev.shardway.internal.proto.M2G_Detach;
 import dev.shardway.internal.proto.M2G_Leave;
+import dev.shardway.internal.proto.PackedCrossing;
 import dev.shardway.internal.proto.Session_Replaced;
 import dev.shardway.internal.proto.Veto;
 import dev.shardway.internal.records.CharacterRecord;
 import dev.shardway.proto.ErrorCode;
 import dev.shardway.proto.M2C_EnterScene;
 import dev.shardway.proto.SceneInfo;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -116,11 +118,9 @@ final class SessionHandlers {
     Entity entity = unit.avatar().entity();
     Control control = unit.avatar().control();
     unit.gainSession();
+    Optional<PackedCrossing> gap = unit.avatar().takeBroadcastGap();
     List<Message> missed =
-        unit.avatar()
-            .takeBroadcastGap()
-            .map(crossing -> host.broadcastsSince(crossing, entity))
-            .orElse(List.of());
+        gap.map(crossing -> host.broadcastsSince(crossing, entity)).orElse(List.of());
     SceneInfo scene = host.info();
     unit.session()
         .tie(
@@ -138,6 +138,9 @@ final class SessionHandlers {
         new Watcher(
             entity, request.getSession(), request.getLevel(), request.getHasSeenUnits(), budget);
     host.space().world().watch(watcher);
+    gap.map(crossing -> unit.nanosSince(crossing.getClock()) + crossing.getViewAgeNanos())
+        .map(Duration::ofNanos)
+        .ifPresent(host::viewResumed);
   }
 
   /** The lower of the cluster's and that of the client's link. 0 is none. */

@@ -14,6 +14,7 @@ import dev.shardway.internal.records.CharacterRecord;
 import dev.shardway.internal.records.SceneKey;
 import dev.shardway.proto.EntityInfo;
 import dev.shardway.proto.SceneInfo;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -54,4 +55,7 @@ public interface UnitHost {
   default List<Message> broadcastsSince(PackedCrossing crossing, Entity entity) {
     return List.of();
   }
+
+  /** A client has been without a view for so long, and may not want to wait for the next tick. */
+  default void viewResumed(Duration gap) {}
 }
