@@ -759,21 +759,13 @@ namespace Sample
         int global::Shardway.Protobuf.IPacket.Opcode => Opcode;
         global::Shardway.Proto.Recipient global::Shardway.Protobuf.IPacket.Recipient => global::Shardway.Proto.Recipient.Nobody;
         public static global::Shardway.Parser<global::Sample.Respawn> Parser { get; } = new(() => new());
-        public int Monster { get; set; }
-        public float X { get; set; }
-        public float Y { get; set; }
-        public float Z { get; set; }
         public float WanderRadius { get; set; }
 
         void global::Shardway.Protobuf.IMessage.WriteTo(global::Shardway.Protobuf.ProtoWriter output)
         {
             unchecked
             {
-                if (Monster != 0) { output.WriteVarint(8); output.WriteVarint((ulong)Monster); }
-                if (global::System.BitConverter.DoubleToInt64Bits(X) != 0) { output.WriteVarint(21); output.WriteFloat(X); }
-                if (global::System.BitConverter.DoubleToInt64Bits(Y) != 0) { output.WriteVarint(29); output.WriteFloat(Y); }
-                if (global::System.BitConverter.DoubleToInt64Bits(Z) != 0) { output.WriteVarint(37); output.WriteFloat(Z); }
-                if (global::System.BitConverter.DoubleToInt64Bits(WanderRadius) != 0) { output.WriteVarint(45); output.WriteFloat(WanderRadius); }
+                if (global::System.BitConverter.DoubleToInt64Bits(WanderRadius) != 0) { output.WriteVarint(13); output.WriteFloat(WanderRadius); }
             }
         }
 
@@ -783,11 +775,7 @@ namespace Sample
             {
                 switch (tag)
                 {
-                    case 8: Monster = (int)input.ReadVarint(); break;
-                    case 21: X = input.ReadFloat(); break;
-                    case 29: Y = input.ReadFloat(); break;
-                    case 37: Z = input.ReadFloat(); break;
-                    case 45: WanderRadius = input.ReadFloat(); break;
+                    case 13: WanderRadius = input.ReadFloat(); break;
                     default: input.Skip(tag); break;
                 }
             }

@@ -105,7 +105,7 @@ final class Combat implements GameModule {
     Entity target =
         unit.scene()
             .entity(new EntityId(request.getEntityId()))
-            .filter(entity -> entity.kind() == EntityKind.MONSTER)
+            .filter(entity -> entity.kind() == EntityKind.MONSTER && unit.canSee(entity))
             .orElseThrow(() -> new Refusal(ErrorCode.NO_SUCH_ENTITY, "there is no such monster"));
     if (!canReach(unit, target, REACH)) {
       throw new Refusal(ErrorCode.OUT_OF_RANGE, "it is too far away, or behind something");

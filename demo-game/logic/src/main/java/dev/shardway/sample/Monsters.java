@@ -7,7 +7,6 @@ import dev.shardway.game.EntityId;
 import dev.shardway.game.Events;
 import dev.shardway.game.Game;
 import dev.shardway.game.GameModule;
-import dev.shardway.game.Point;
 import dev.shardway.game.Scene;
 import dev.shardway.game.Unit;
 import dev.shardway.proto.EntityKind;
@@ -27,6 +26,9 @@ final class Monsters implements GameModule {
   /** A player at protocol level 0, who could neither see a monster nor fight back. */
   private static final Component<Empty> BLIND = Component.of("blind", Empty.getDefaultInstance());
 
+  /** A layer that nobody sees. */
+  private static final String UNBORN = "unborn";
+
   private static final Duration THOUGHT = Duration.ofMillis(250);
   private static final Duration BLIND_CHECK = Duration.ofSeconds(2);
   private static final Duration CALM = Duration.ofSeconds(8);
@@ -37,12 +39,19 @@ final class Monsters implements GameModule {
   @Override
   public void install(Game game) {
     game.add(HUNT, BLIND, BITE.component());
-    game.scenes().every(THOUGHT, Monsters::think).onMessage(Respawn.class, Monsters::respawn);
+    game.scenes().every(THOUGHT, Monsters::think);
     game.scenes().every(BLIND_CHECK, scene -> scene.units().forEach(Monsters::markIfBlind));
     game.on(Events.EnteredScene.class, event -> markIfBlind(event.unit()));
     game.onEntityMessage(Bite.class, Monsters::bitten);
+    game.onEntityMessage(Respawn.class, Monsters::respawn);
     game.on(Combat.Wounded.class, event -> notice(event.target(), event.attacker()));
-    game.on(Combat.Slain.class, event -> bury(event.victim()));
+    game.on(
+        Combat.Slain.class,
+        event -> {
+          if (event.victim().kind() == EntityKind.MONSTER) {
+            bury(event.victim());
+          }
+        });
   }
 
   /** A component, since a ghost is no {@link Unit}. Another login can change the level. */
@@ -74,7 +83,9 @@ final class Monsters implements GameModule {
   }
 
   private static boolean isIdleMonster(Entity entity) {
-    return entity.kind() == EntityKind.MONSTER && !entity.has(HUNT);
+    return entity.kind() == EntityKind.MONSTER
+        && !entity.has(HUNT)
+        && !entity.layers().contains(UNBORN);
   }
 
   private static void notice(Entity monster, Entity prey) {
@@ -133,26 +144,21 @@ final class Monsters implements GameModule {
     monster.walkTo(monster.home());
   }
 
-  private static void bury(Entity victim) {
-    if (victim.kind() == EntityKind.MONSTER) {
-      Scene scene = victim.scene();
-      float radius = victim.has(HUNT) ? victim.get(HUNT).getWanderRadius() : victim.wanderRadius();
-      scene.remove(victim);
-      Point home = victim.home();
-      scene.schedule(
-          RESPAWN,
-          Respawn.newBuilder()
-              .setMonster(victim.look())
-              .setX(home.x())
-              .setY(home.y())
-              .setZ(home.z())
-              .setWanderRadius(radius)
-              .build());
-    }
+  /**
+   * Its successor appears at once, and stays hidden until it is due. A respawn that the scene had
+   * scheduled would be unknown to a neighbouring region that opens, which would spawn a second.
+   */
+  static void bury(Entity victim) {
+    Scene scene = victim.scene();
+    float radius = victim.has(HUNT) ? victim.get(HUNT).getWanderRadius() : victim.wanderRadius();
+    scene.remove(victim);
+    Entity successor = scene.spawn(victim.look(), victim.home());
+    successor.showTo(UNBORN);
+    successor.tell(RESPAWN, Respawn.newBuilder().setWanderRadius(radius).build());
   }
 
-  private static void respawn(Scene scene, Respawn dead) {
-    Point home = new Point(dead.getX(), dead.getY(), dead.getZ());
-    scene.spawn(dead.getMonster(), home).wander(dead.getWanderRadius());
+  private static void respawn(Entity monster, Respawn due) {
+    monster.showTo();
+    monster.wander(due.getWanderRadius());
   }
 }

@@ -147,6 +147,28 @@ class BordersTest {
     assertThat(ann.session().entities()).filteredOn(each -> each.name().equals("Guard")).hasSize(1);
   }
 
+  @Test
+  void aRegionThatOpensAgainDoesNotRespawnWhoHasDiedNextDoor() {
+    TestPlayer ann = enterAt("Ann", WEST);
+    Entity guard =
+        spawned.stream().filter(each -> each.name().equals("Guard")).findAny().orElseThrow();
+    TestPlayer bob = enterAt("Bob", new Point(8, 0, 8));
+    Scene northEast = bob.ask(Unit::scene);
+    bob.run(_ -> guard.put(WEST));
+    world.advance(ofMillis(300));
+
+    ann.run(unit -> Monsters.bury(boarOf(unit, guard)));
+    bob.run(
+        unit -> {
+          unit.put(WEST);
+          northEast.after(ofSeconds(1), northEast::close);
+        });
+    world.advance(Monsters.RESPAWN.plusSeconds(1));
+
+    assertThat(closed).containsExactly(northEast);
+    assertThat(ann.session().entities()).filteredOn(each -> each.name().equals("Guard")).hasSize(1);
+  }
+
   private static Entity boarOf(Unit unit, Entity known) {
     return unit.scene().entity(known.id()).orElse(known);
   }

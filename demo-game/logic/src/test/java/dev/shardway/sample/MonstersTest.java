@@ -3,6 +3,7 @@ package dev.shardway.sample;
 import static dev.shardway.sample.Combat.HEALTH;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shardway.game.Entity;
 import dev.shardway.game.Point;
@@ -42,6 +43,28 @@ class MonstersTest {
         .containsExactly("Ann 1");
     world.advance(Monsters.RESPAWN);
     assertThat(boarsSeenBy(ann)).isOne();
+  }
+
+  @Test
+  void aMonsterThatIsNotBackYetNeitherBitesNorCanBeStruck() {
+    TestPlayer ann = world.enter("Ann");
+    ann.run(unit -> Monsters.bury(unit.scene().spawn(BOAR, unit.position())));
+    Entity successor =
+        ann.ask(
+            unit ->
+                unit.scene().entitiesWith(HEALTH).stream()
+                    .filter(each -> each.name().equals("Boar"))
+                    .findAny()
+                    .orElseThrow());
+    C2M_Attack blow = C2M_Attack.newBuilder().setEntityId(successor.id().value()).build();
+
+    world.advance(Monsters.RESPAWN.minusSeconds(1));
+
+    assertThat(ann.get(HEALTH).getCurrent()).isEqualTo(120);
+    assertThatThrownBy(() -> ann.request(blow, M2C_Attack.class))
+        .hasMessageContaining("there is no such monster");
+    world.advance(ofSeconds(2));
+    ann.request(blow, M2C_Attack.class);
   }
 
   @Test

@@ -8,14 +8,11 @@ import dev.shardway.internal.proto.SceneSummary;
 import dev.shardway.internal.proto.Scene_Snapshot;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,22 +34,18 @@ final class BorderWatch implements AutoCloseable {
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
   private final Inspector inspector;
   private final Design design;
-  private final Respawns respawns;
   private final Findings findings;
   private final LongAdder playerCrossings = new LongAdder();
   private final LongAdder monsterCrossings = new LongAdder();
-  private final AtomicInteger mostExtraRats = new AtomicInteger();
   private volatile Map<InTown, Owner> entities = Map.of();
   private volatile Map<Long, Owner> characters = Map.of();
 
   // For the timer's thread.
-  private final Set<Long> knownRegions = new HashSet<>();
   private Map<String, Integer> suspicions = Map.of();
 
-  BorderWatch(Inspector inspector, Design design, Respawns respawns, Findings findings) {
+  BorderWatch(Inspector inspector, Design design, Findings findings) {
     this.inspector = inspector;
     this.design = design;
-    this.respawns = respawns;
     this.findings = findings;
     timer.scheduleWithFixedDelay(this::look, 0, PERIOD.toMillis(), TimeUnit.MILLISECONDS);
   }
@@ -84,8 +77,8 @@ final class BorderWatch implements AutoCloseable {
   }
 
   String summary() {
-    return "%d crossings by players, %d by monsters, at most %d rats too many in a line"
-        .formatted(playerCrossings.sum(), monsterCrossings.sum(), mostExtraRats.get());
+    return "%d crossings by players, %d by monsters"
+        .formatted(playerCrossings.sum(), monsterCrossings.sum());
   }
 
   @Override
@@ -99,12 +92,7 @@ final class BorderWatch implements AutoCloseable {
 
   private int quota(Census.Line line, String monster) {
     // What no rule names, such as a sack of loot, is not counted.
-    int ruled = SoakWorld.monstersOf(design, line.map()).getOrDefault(monster, -1);
-    if (ruled < 0) {
-      return Integer.MAX_VALUE;
-    }
-    return ruled
-        + (monster.equals(SoakWorld.RAT_NAME) ? respawns.mayReturnTwice(line.number()) : 0);
+    return SoakWorld.monstersOf(design, line.map()).getOrDefault(monster, Integer.MAX_VALUE);
   }
 
   private void look() {
@@ -126,16 +114,6 @@ final class BorderWatch implements AutoCloseable {
       }
     }
     suspicions = lasting;
-    int ruled = SoakWorld.monstersOf(design, SoakWorld.TOWN).getOrDefault(SoakWorld.RAT_NAME, 0);
-    for (List<EntitySighting> monsters : census.monsters().values()) {
-      long rats =
-          monsters.stream()
-              .filter(each -> each.getName().equals(SoakWorld.RAT_NAME))
-              .map(EntitySighting::getId)
-              .distinct()
-              .count();
-      mostExtraRats.accumulateAndGet((int) rats - ruled, Math::max);
-    }
   }
 
   private void followOwners(Census census) {
@@ -145,9 +123,6 @@ final class BorderWatch implements AutoCloseable {
       SceneSummary scene = snapshot.getScene();
       if (scene.getRegionSize() == 0) {
         continue;
-      }
-      if (knownRegions.add(scene.getId())) {
-        respawns.regionOpened(scene.getLine());
       }
       Owner owner = new Owner(scene.getLine(), scene.getRegionX(), scene.getRegionZ());
       for (EntitySighting entity : snapshot.getEntitiesList()) {

@@ -72,14 +72,13 @@ final class Crowd implements AutoCloseable {
       Inspector inspector,
       Absences absences,
       BorderWatch borders,
-      Respawns respawns,
       Soak.Settings settings) {
     ProcessCluster processes = cluster.processes();
     findings = cluster.findings();
     size = settings.bots();
     cables = new Cables(processes.network().allGates());
     Activity trading = new Trading(inspector, borders, findings);
-    fighting = new Fighting(borders, respawns, findings);
+    fighting = new Fighting(borders, findings);
     Activity counting = new Counting(inspector, findings);
     Activity banking = new Banking(() -> round.order() == Order.PLAY);
     Activity auctioning = new Auctioning(findings);

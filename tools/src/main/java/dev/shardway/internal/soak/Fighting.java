@@ -27,16 +27,14 @@ final class Fighting extends Shopping {
   private static final int STRIKES_OWN_ONCE_IN = 10;
 
   private final BorderWatch borders;
-  private final Respawns respawns;
   private final Findings findings;
   private final Map<Long, Blows> blows = new ConcurrentHashMap<>();
 
   /** By character: the target of its last blow, if that went over a border. */
   private final Map<Long, Long> struckOverBorder = new ConcurrentHashMap<>();
 
-  Fighting(BorderWatch borders, Respawns respawns, Findings findings) {
+  Fighting(BorderWatch borders, Findings findings) {
     this.borders = borders;
-    this.respawns = respawns;
     this.findings = findings;
   }
 
@@ -114,11 +112,8 @@ final class Fighting extends Shopping {
     boolean isFirst = own.aim(rat.id());
     try {
       ask(player, C2M_Attack.newBuilder().setEntityId((int) rat.id()), M2C_Attack.class);
-      respawns.struck(line);
     } catch (RequestException e) {
-      if (e.code() == ErrorCode.CALL_FAILED_VALUE) {
-        respawns.struck(line);
-      } else if (isFirst) {
+      if (isFirst && e.code() != ErrorCode.CALL_FAILED_VALUE) {
         own.missed(rat.id());
       }
       // The rat may have died or moved on meanwhile.

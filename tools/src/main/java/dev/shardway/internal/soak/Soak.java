@@ -74,12 +74,11 @@ public final class Soak {
   private List<String> play(SoakCluster cluster, Store store) throws InterruptedException {
     ClusterConfig config = cluster.processes().readConfig();
     Design design = Design.load(config, Source.folder(cluster.tables()));
-    Respawns respawns = new Respawns();
     try (Inspector inspector = new Inspector(config);
         var _ = new EpochWatch(store, findings);
         Absences absences = new Absences(inspector, findings);
-        BorderWatch borders = new BorderWatch(inspector, design, respawns, findings);
-        Crowd crowd = new Crowd(cluster, inspector, absences, borders, respawns, settings)) {
+        BorderWatch borders = new BorderWatch(inspector, design, findings);
+        Crowd crowd = new Crowd(cluster, inspector, absences, borders, settings)) {
       Dealer dealer = new Dealer(cluster, inspector, crowd, absences, borders);
       crowd.all(Crowd.Order.STAND);
       crowd.all(Crowd.Order.PLAY);

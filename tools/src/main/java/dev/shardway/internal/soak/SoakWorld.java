@@ -19,16 +19,15 @@ final class SoakWorld {
   /** The row of the one monster that bots strike. It dies of one blow. */
   static final int RAT = 7;
 
-  static final String RAT_NAME = "Rat";
   static final int GOLD_A_RAT = 3;
 
   private SoakWorld() {}
 
-  /** Nobody strikes the dogs, so no respawn can excuse one too many. */
+  /** Nobody strikes the dogs, so they live to cross borders. */
   static void writeTo(Path tables) {
     try {
       Design.copyDemoTo(tables);
-      append(tables, "monsters", RAT + "," + RAT_NAME + ",monster,1,4,1,1,0");
+      append(tables, "monsters", RAT + ",Rat,monster,1,4,1,1,0");
       append(tables, "monsters", "8,Dog,monster,1,4,50,1,0");
       append(tables, "spawn_points", "105," + TOWN + ",0,0,0,8,Corner");
       append(tables, "spawn_rules", "9,105," + RAT + ",12,6");
