@@ -23,7 +23,9 @@ import dev.shardway.internal.map.scene.Scene;
 import dev.shardway.internal.node.Node;
 import dev.shardway.internal.proto.G2M_CreateUnit;
 import dev.shardway.internal.proto.M2G_CreateUnit;
+import dev.shardway.internal.proto.M2M_Accepted;
 import dev.shardway.internal.proto.M2M_CallOff;
+import dev.shardway.internal.proto.M2M_Offer;
 import dev.shardway.internal.proxy.Direction;
 import dev.shardway.internal.proxy.Proxy;
 import dev.shardway.internal.store.Document;
@@ -100,6 +102,22 @@ class SceneMishapsTest {
     await(() -> town.closed().isDone());
     assertThat(storedTown().owner()).isNotIn(0L, town.id().value());
     assertThat(this.<Long>with(unit -> unit.scene().get(CHEST).getValue())).isEqualTo(40);
+  }
+
+  @Test
+  void aSceneThatLostItsClaimDoesNotRunOnForAHandOverThatWasGivenUp() {
+    UnitId newcomer = new UnitId(ann.id + 1_000);
+    M2M_Offer.Builder offer = M2M_Offer.newBuilder().setHandover(1).setSource(town.id().value());
+    offer.addCharactersBuilder().setId(newcomer.value()).setEpoch(1);
+    cluster.call(town.id(), offer.build(), M2M_Accepted.class).orThrow();
+    CompletableFuture<Void> seatEnded =
+        with(_ -> town.roster().unit(newcomer).orElseThrow().ended());
+
+    town.claimLost();
+
+    await(() -> cluster.stored(ann.id).document().owner() != town.id().value());
+    assertThat(seatEnded).isDone();
+    await(() -> town.closed().isDone());
   }
 
   @Test

@@ -97,7 +97,7 @@ final class BorderWatch implements AutoCloseable {
 
   private void look() {
     try {
-      inspector.censusUnderLease(PERIOD).ifPresent(this::take);
+      inspector.censusOfKeyHolders(PERIOD).ifPresent(this::take);
     } catch (RuntimeException e) {
       findings.add("the scenes cannot be asked what they own: " + e);
     }

@@ -93,23 +93,18 @@ public final class Inspector implements AutoCloseable {
     return scenes(patience).flatMap(scenes -> censusOf(scenes, patience));
   }
 
-  /** As {@link #census}, less the scenes that are closing since their Map has lost its lease. */
-  Optional<Census> censusUnderLease(Duration patience) {
+  /**
+   * As {@link #census}, less the scenes that have lost their keys. One runs beside its successor
+   * until its players have left, and its Map may have a new lease by then.
+   */
+  Optional<Census> censusOfKeyHolders(Duration patience) {
     return scenes(patience)
-        .map(scenes -> heldBy(mapIncarnations(), scenes))
+        .map(scenes -> holdingKeys(node.claims().holders(), scenes))
         .flatMap(scenes -> censusOf(scenes, patience));
   }
 
-  static List<SceneSummary> heldBy(Set<Integer> incarnations, List<SceneSummary> scenes) {
-    return scenes.stream()
-        .filter(scene -> incarnations.contains(new InstanceId(scene.getId()).incarnation()))
-        .toList();
-  }
-
-  private Set<Integer> mapIncarnations() {
-    return node.membership().members(Role.MAP).stream()
-        .map(Member::incarnation)
-        .collect(Collectors.toSet());
+  static List<SceneSummary> holdingKeys(Map<String, Long> holders, List<SceneSummary> scenes) {
+    return scenes.stream().filter(scene -> holders.containsValue(scene.getId())).toList();
   }
 
   private Optional<Census> censusOf(List<SceneSummary> scenes, Duration patience) {

@@ -2,12 +2,11 @@ package dev.shardway.internal.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.proto.EntitySighting;
 import dev.shardway.internal.proto.SceneSummary;
 import dev.shardway.internal.proto.Scene_Snapshot;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The soak's checks can fail. */
@@ -32,15 +31,14 @@ class DuplicatesTest {
   }
 
   @Test
-  void aRegionCountsOnlyWhereItsMapStillHasALease() {
-    SceneSummary closing =
-        SceneSummary.newBuilder().setId(InstanceId.service(3, 0).value()).build();
-    SceneSummary reopened =
-        SceneSummary.newBuilder().setId(InstanceId.service(4, 1).value()).build();
-    List<SceneSummary> both = List.of(closing, reopened);
+  void aRegionCountsWhileItHoldsItsKey() {
+    SceneSummary replaced = SceneSummary.newBuilder().setId(3).build();
+    SceneSummary neighbour = SceneSummary.newBuilder().setId(4).build();
+    SceneSummary reopened = SceneSummary.newBuilder().setId(5).build();
+    List<SceneSummary> running = List.of(replaced, neighbour, reopened);
 
-    assertThat(Inspector.heldBy(Set.of(4), both)).containsExactly(reopened);
-    assertThat(Inspector.heldBy(Set.of(3, 4), both)).as("a true duplicate stays").isEqualTo(both);
+    assertThat(Inspector.holdingKeys(Map.of("west", 5L, "east", 4L), running))
+        .containsExactly(neighbour, reopened);
   }
 
   @Test

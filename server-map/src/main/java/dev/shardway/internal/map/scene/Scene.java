@@ -174,6 +174,8 @@ public final class Scene extends Actor {
         () -> {
           if (claim.isHeld() && stage == Stage.OPEN) {
             close(Departures.Way.TO_SUCCESSOR);
+            // Their senders gave up on this process, and a seat would keep the stale copy running.
+            List.copyOf(roster.units()).forEach(unit -> unit.later(unit::retireIfEmpty));
           }
         });
   }
