@@ -32,7 +32,9 @@ final class Tick {
   private @Nullable Timer timer;
   private @Nullable Timer surveying;
   private int idleTicks;
-  private boolean hasCaughtUp;
+
+  /** Since the last tick, whether it has run or not. */
+  private @Nullable Timer catchingUp;
 
   Tick(
       Actor scene,
@@ -74,9 +76,10 @@ final class Tick {
    */
   void catchUp(Duration gap) {
     Duration tolerated = period.plus(period.dividedBy(2));
-    if (!hasCaughtUp && origin.isPresent() && gap.plus(untilBeat()).compareTo(tolerated) > 0) {
-      hasCaughtUp = true;
-      scene.after(Duration.ZERO, this::flush);
+    if (catchingUp == null
+        && origin.isPresent()
+        && gap.plus(untilBeat()).compareTo(tolerated) > 0) {
+      catchingUp = scene.after(Duration.ZERO, this::flush);
     }
   }
 
@@ -119,7 +122,11 @@ final class Tick {
   private void beat() {
     scene.doing("tick");
     long start = scene.now();
-    hasCaughtUp = false;
+    if (catchingUp != null) {
+      // On a loop that runs late, the tick often comes first.
+      catchingUp.cancel();
+      catchingUp = null;
+    }
     if (space.reminders().tick(start)) {
       script.deliver();
     }
