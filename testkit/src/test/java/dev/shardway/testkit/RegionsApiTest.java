@@ -213,6 +213,34 @@ class RegionsApiTest {
   }
 
   @Test
+  void whatAGhostIsToldFollowsItsPlayerToAnotherSceneInOrder() {
+    TestPlayer ann = world.enterAtLevel2("Ann");
+    TestPlayer bob = enterAt("Bob", SOUTH_EAST);
+    Consumer<Unit> toRaid = unit -> unit.later(() -> unit.enterInstance(1, "raid"));
+    // Opened beforehand, since regions send their news at once when any scene opens.
+    world.enterAtLevel2("Cy").run(toRaid);
+    world.tick();
+    EntityId id = bob.ask(Unit::id);
+    Entity ghost = ann.ask(unit -> unit.scene().entity(id).orElseThrow());
+    // The ghost stays until the next tick, which comes before the first is tried again.
+    world.advance(ofMillis(40));
+    bob.run(toRaid);
+    assertThat(bob.<String>ask(unit -> unit.scene().address().instance())).isEqualTo("raid");
+
+    ann.run(_ -> ghost.tell(note("1")));
+    ann.run(_ -> ghost.tell(note("2")));
+    assertThat(ann.<Boolean>ask(_ -> ghost.isPresent())).isTrue();
+    world.advance(ofMillis(10));
+    assertThat(ann.<Boolean>ask(_ -> ghost.isPresent())).isFalse();
+    ann.run(_ -> ghost.tell(note("3")));
+    world.tick();
+
+    assertThat(events)
+        .filteredOn(each -> each.startsWith("told"))
+        .containsExactly("told 1", "told 2", "told 3");
+  }
+
+  @Test
   void aMonsterIsKnockedOverTheBorderAndStopsAtTheNeighboursDoor() {
     TestPlayer ann = world.enterAtLevel2("Ann");
     TestPlayer bob = enterAt("Bob", new Point(10, 0, -20));

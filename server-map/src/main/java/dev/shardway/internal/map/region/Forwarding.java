@@ -42,7 +42,7 @@ public final class Forwarding {
     this.game = game;
     ghosts = border.ghosts;
     inboxes = space.inboxes();
-    ghosts.onRemoval(ghost -> follow(ghost, inboxes.take(ghost)));
+    ghosts.onRemoval(this::follow);
   }
 
   public void forward(Entity ghost) {
@@ -73,6 +73,11 @@ public final class Forwarding {
     if (messages.isEmpty() || !gone.isPlayer()) {
       return;
     }
+    if (inboxes.isHeld(gone)) {
+      // They must not overtake the batch that is on its way, which may come back.
+      messages.forEach(message -> inboxes.add(gone, message));
+      return;
+    }
     // After a stall, this scene may have been replaced and not know it yet.
     if (!around.isHolder() || scene.loop().hasJustStalled()) {
       scene.loop().incidents().count(LOST, game + " may have been replaced");
@@ -98,27 +103,30 @@ public final class Forwarding {
         Actor.DEADLINE,
         outcome -> {
           switch (outcome) {
-            case Outcome.Replied<Region_Told> _ -> inboxes.release(ghost, List.of());
+            case Outcome.Replied<Region_Told> _ -> release(ghost, List.of());
             case Outcome.Unknown<Region_Told> doubt -> {
               scene.loop().incidents().count(LOST, game + ": " + doubt.message());
-              inboxes.release(ghost, List.of());
+              release(ghost, List.of());
             }
             case Outcome.Refused<Region_Told> stale
                 when stale.code() == ErrorCode.NOT_ALLOWED_VALUE -> {
               // Kept, they would follow a player once its ghost has gone, past the owner's check.
               scene.loop().incidents().count(LOST, game + ": " + stale.message());
               inboxes.release(ghost, List.of());
+              if (ghost.isRemoved()) {
+                inboxes.take(ghost);
+              }
             }
             case Outcome.Failure<Region_Told> _ ->
-                scene.after(RETRY, () -> takeBack(ghost, messages));
+                scene.after(RETRY, () -> release(ghost, messages));
           }
         });
   }
 
-  private void takeBack(Entity entity, List<Message> messages) {
-    inboxes.release(entity, entity.isRemoved() ? List.of() : messages);
+  private void release(Entity entity, List<Message> returned) {
+    inboxes.release(entity, returned);
     if (entity.isRemoved()) {
-      follow(entity, messages);
+      follow(entity, inboxes.take(entity));
     }
   }
 }

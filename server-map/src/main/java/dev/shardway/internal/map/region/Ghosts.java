@@ -1,5 +1,6 @@
 package dev.shardway.internal.map.region;
 
+import com.google.protobuf.Message;
 import dev.shardway.game.EntityId;
 import dev.shardway.internal.game.GameActor;
 import dev.shardway.internal.game.Packing;
@@ -17,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /**
  * The entities that a region sees and others own. Each follows the neighbour that has told of it
@@ -47,7 +48,7 @@ final class Ghosts {
   private final Map<Entity, Skipped> skipped = new HashMap<>(0);
 
   private final Set<Entity> players = new HashSet<>();
-  private Consumer<Entity> removals = _ -> {};
+  private BiConsumer<Entity, List<Message>> removals = (_, _) -> {};
   private long lastPlayerLeft;
 
   Ghosts(Space space, GameActor scene) {
@@ -57,8 +58,8 @@ final class Ghosts {
     lastPlayerLeft = scene.now();
   }
 
-  /** The listener hears of each just before it goes. */
-  void onRemoval(Consumer<Entity> listener) {
+  /** The listener hears of each that has gone, and gets what waited in its inbox. */
+  void onRemoval(BiConsumer<Entity, List<Message>> listener) {
     removals = listener;
   }
 
@@ -235,8 +236,9 @@ final class Ghosts {
   private void remove(Entity ghost) {
     forget(ghost);
     if (ghost.isGhost()) {
-      removals.accept(ghost);
+      List<Message> told = space.inboxes().take(ghost);
       space.remove(ghost);
+      removals.accept(ghost, told);
     }
   }
 
