@@ -22,6 +22,9 @@ import dev.shardway.internal.actor.InstanceId;
 import dev.shardway.internal.control.Control;
 import dev.shardway.internal.directory.Directory;
 import dev.shardway.internal.map.MapServer;
+import dev.shardway.internal.net.Incidents;
+import dev.shardway.internal.proto.Map_ListScenes;
+import dev.shardway.internal.proto.Map_Scenes;
 import dev.shardway.internal.proto.Process_Order;
 import dev.shardway.internal.proto.Process_Report;
 import dev.shardway.internal.records.SceneKey;
@@ -131,6 +134,60 @@ class SceneMoveTest {
         .isEqualTo(1);
     assertThat(crowd).allMatch(player -> player.count() == 1 && player.lostStreams.get() == 0);
     assertThat(cluster.count("a Map did not warm up for a drain")).isZero();
+  }
+
+  @Test
+  void aDrainStaysADrainThoughTheOtherMapDiesDuringTheWarmUp() {
+    start(this::install, Game::moveScenesWhole);
+    List<Witness> crowd = Stream.generate(this::enter).limit(50).toList();
+    cluster.start("map-2");
+    CompletableFuture<Boolean> goesOn = new CompletableFuture<>();
+    cluster.node("map-2").loops().forEach(loop -> loop.execute(goesOn::join));
+
+    CompletableFuture<Void> drained = drain("map-1");
+    try {
+      await(() -> !cluster.node("map-2").isAnotherReady());
+      cluster.node("map-2").beginStopping();
+      await(() -> !cluster.node("map-1").isAnotherReady());
+    } finally {
+      goesOn.complete(true);
+    }
+    cluster.crash("map-2");
+
+    await(() -> delays() > 0 || drained.isDone());
+    assertThat(crowd).allMatch(player -> has("map-1", player));
+    cluster.start("map-3");
+    drained.join();
+    assertThat(crowd).allMatch(player -> has("map-3", player) && player.lostStreams.get() == 0);
+  }
+
+  @Test
+  void mapsThatStopTogetherReportNoDelayedMove() {
+    cluster.processKeys("threads: 1");
+    start(this::install, Game::moveScenesWhole);
+    CompletableFuture<Boolean> handlerEnds = new CompletableFuture<>();
+    Scene scene = with("map-1", enter(), Unit::scene);
+    with(
+        "map-1",
+        players.getFirst(),
+        _ -> {
+          scene.later(() -> scene.await(handlerEnds));
+          return true;
+        });
+    cluster.start("map-2");
+    Incidents incidents = cluster.node("map-1").incidents();
+    InstanceId receiver = cluster.node("map-2").loops().getFirst().id();
+    Map_ListScenes list = Map_ListScenes.getDefaultInstance();
+
+    var stopped =
+        CompletableFuture.runAsync(cluster.server("map-1")::close, Thread::startVirtualThread);
+    await(() -> cluster.call(receiver, list, Map_Scenes.class).orThrow().getScenesCount() > 0);
+    cluster.node("map-2").beginStopping();
+    await(() -> events.contains("closing 1"));
+    handlerEnds.complete(true);
+    stopped.join();
+
+    assertThat(incidents.total("a scene could not move yet")).isZero();
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.shardway.internal.map.scene;
 
+import dev.shardway.game.Refusal;
 import dev.shardway.internal.map.handover.Handover;
 import dev.shardway.internal.map.unit.Phase;
 import dev.shardway.internal.map.unit.Unit;
@@ -103,7 +104,14 @@ final class Departures {
   }
 
   private void retry(Unit unit, RuntimeException failure) {
-    unit.loop().incidents().count(DELAYED, unit + ": " + failure.getMessage(), failure);
+    Runnable count =
+        () -> unit.loop().incidents().count(DELAYED, unit + ": " + failure.getMessage(), failure);
+    if (failure instanceof Refusal) {
+      // Maps that stop together refuse each other's players, who have left the world by then.
+      unit.after(RETRY, count);
+    } else {
+      count.run();
+    }
     unit.after(RETRY, () -> send(unit));
   }
 }

@@ -95,12 +95,29 @@ final class SceneMove implements Cargo {
       }
       return true;
     } catch (RuntimeException failure) {
-      scene.loop().incidents().count(DELAYED, scene + ": " + failure.getMessage(), failure);
+      report(failure);
       return false;
     } finally {
       isUnderway = false;
       scene.region().ifPresent(region -> region.hush(false));
       scene.moveEnded();
+    }
+  }
+
+  /** Maps that stop together refuse each other's scenes, which then close and need no move. */
+  private void report(RuntimeException failure) {
+    Runnable count =
+        () -> scene.loop().incidents().count(DELAYED, scene + ": " + failure.getMessage(), failure);
+    if (failure instanceof Refusal && !scene.hasMoved()) {
+      scene.after(
+          RETRY,
+          () -> {
+            if (scene.isOpen()) {
+              count.run();
+            }
+          });
+    } else {
+      count.run();
     }
   }
 
