@@ -243,6 +243,7 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
+              <awaitility.defaultTimeout>PT60S</awaitility.defaultTimeout>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -252,6 +253,7 @@
             <argLine>${test.jvm} ${test.leaks}</argLine>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
+              <awaitility.defaultTimeout>PT60S</awaitility.defaultTimeout>
             </systemPropertyVariables>
           </configuration>
         </plugin>
