@@ -199,8 +199,10 @@ class AccountsTest {
 
   @Test
   void aFullClusterQueuesLevel2AcrossRealmsAndOnlyAHeldSeatPasses() {
-    start("accounts: {max-players: 1}\nlimits: {login-timeout: 2s}");
-    cluster.start("realm-2");
+    String oneSeat = "accounts: {max-players: 1}\n";
+    start(oneSeat);
+    // Only those who wait at this Realm are to outlast a deadline.
+    cluster.settings(oneSeat + "limits: {login-timeout: 2s}").start("realm-2");
     resumable("former", "one", 2, 2).send(C2G_Goodbye.getDefaultInstance());
     InProcessCluster.await(() -> Wire.ticket(cluster.realm(), "seated", "one", 1).getError() == 0);
     resumable("seated", "one", 2, 1).close();

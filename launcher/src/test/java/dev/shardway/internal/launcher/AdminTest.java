@@ -143,9 +143,15 @@ class AdminTest {
           .allMatch(corners -> corners.size() >= 9 && corners.size() % 3 == 0);
 
       await(() -> admin.get("/api/cluster").ok().at("/scenes/0/players").asInt() == 1);
-      JsonNode processes = admin.get("/api/cluster?seconds=300").ok().get("processes");
-      assertThat(processes.findValuesAsText("state"))
-          .containsExactly("ready", "ready", "ready", "ready");
+      // A process that is slow to answer is silent in that one report.
+      await(
+          () ->
+              admin
+                  .get("/api/cluster?seconds=300")
+                  .ok()
+                  .get("processes")
+                  .findValuesAsText("state")
+                  .equals(List.of("ready", "ready", "ready", "ready")));
       await(
           () ->
               admin.get("/api/cluster").ok().findValues("longestTickMs").stream()

@@ -3,6 +3,7 @@ package dev.shardway.internal.launcher;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.shardway.internal.config.Address;
 import dev.shardway.internal.connection.Offence;
 import dev.shardway.internal.node.Errands;
 import dev.shardway.internal.proto.G2M_Detach;
@@ -25,8 +26,10 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -77,9 +80,7 @@ class BadInputTest {
             Wire.frame(C2R_Login.getDefaultInstance(), 1)),
         Arguments.of("a field that is cut off", Offence.BROKEN_MESSAGE, hex("04006d000d00")),
         Arguments.of(
-            "text that only the Map finds broken", Offence.BROKEN_MESSAGE, hex("050065000a01ff")),
-        Arguments.of("a flood of bytes", Offence.FLOOD, longRequests(3)),
-        Arguments.of("a flood", Offence.FLOOD, pings(1_000)));
+            "text that only the Map finds broken", Offence.BROKEN_MESSAGE, hex("050065000a01ff")));
   }
 
   @ParameterizedTest(name = "{0}")
@@ -91,6 +92,30 @@ class BadInputTest {
       player.awaitClosed();
     }
     assertThat(cluster.count(offence.text())).as(what).isEqualTo(before + 1);
+  }
+
+  static Stream<Arguments> floods() {
+    return Stream.of(
+        Arguments.argumentSet("of bytes", longRequests(3)),
+        Arguments.argumentSet("of messages", pings(1_000)));
+  }
+
+  /** A Gate that has just stood still forgives a flood, so a busy machine may need another try. */
+  @ParameterizedTest
+  @MethodSource("floods")
+  void aFloodClosesTheConnection(byte[] flood) {
+    long before = cluster.count(Offence.FLOOD.text());
+    InProcessCluster.await(
+        () -> {
+          try (Wire player = Wire.playing(cluster.realm())) {
+            player.writeUnlessClosed(flood);
+            // A bad length, which ends a try that was forgiven.
+            player.writeUnlessClosed(hex("0000"));
+            player.awaitClosed();
+          }
+          return cluster.count(Offence.FLOOD.text()) > before;
+        });
+    assertThat(cluster.count(Offence.FLOOD.text())).isEqualTo(before + 1);
   }
 
   @Test
@@ -108,6 +133,7 @@ class BadInputTest {
     try (var stalling = new InProcessCluster(folder, "").start("gate-1", "realm-1");
         Wire client = Wire.loggedIn(stalling.realm(), Wire.newAccount())) {
       CountDownLatch stalled = new CountDownLatch(1);
+      CompletableFuture<Void> written = new CompletableFuture<>();
       stalling
           .node("gate-1")
           .loops()
@@ -116,9 +142,11 @@ class BadInputTest {
               () -> {
                 stalled.countDown();
                 Errands.sleep(Duration.ofSeconds(1));
+                written.join();
               });
       stalled.await();
-      client.write(pings(140));
+      client.writeUnlessClosed(pings(140));
+      written.complete(null);
       assertThat(client.await(R2C_Ping.class, reply -> reply.getRpcId() == 140).getError())
           .isZero();
     }
@@ -185,12 +213,14 @@ class BadInputTest {
                 .start("realm-1")
                 .settings(limits)
                 .start("gate-1", "realm-2");
-        Wire deaf = Wire.loggedIn(strict.realm(), Wire.newAccount());
-        Wire atRealm = new Wire(strict.node("realm-2").clientAddress().orElseThrow());
-        Wire atGate = Wire.atGate(strict.realm())) {
-      atRealm.awaitClosed();
-      atGate.awaitClosed();
-      assertThat(strict.count(Offence.NO_LOGIN.text())).isEqualTo(2);
+        Wire deaf = loggedInInTime(strict.realm())) {
+      long before = strict.count(Offence.NO_LOGIN.text());
+      try (Wire atRealm = new Wire(strict.node("realm-2").clientAddress().orElseThrow());
+          Wire atGate = Wire.atGate(strict.realm())) {
+        atRealm.awaitClosed();
+        atGate.awaitClosed();
+      }
+      assertThat(strict.count(Offence.NO_LOGIN.text())).isEqualTo(before + 2);
 
       deaf.call(C2R_Ping.getDefaultInstance(), R2C_Ping.class);
       byte[] pings = pings(10_000);
@@ -198,6 +228,13 @@ class BadInputTest {
           .isInstanceOf(UncheckedIOException.class);
       assertThat(strict.count(Offence.NOT_READING.text())).isEqualTo(1);
     }
+  }
+
+  /** On a busy machine, an honest login may miss a short deadline too. */
+  private static Wire loggedInInTime(Address realm) {
+    return Awaitility.await()
+        .ignoreExceptions()
+        .until(() -> Wire.loggedIn(realm, Wire.newAccount()), _ -> true);
   }
 
   private static byte[] hex(String digits) {

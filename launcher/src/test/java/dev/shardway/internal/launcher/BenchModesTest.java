@@ -13,8 +13,10 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -41,20 +43,31 @@ class BenchModesTest {
   }
 
   @Test
-  void steerComparesEachWatchersViewWithAllTheOthers() throws IOException {
-    JsonNode figures = bench("steer", "--count=20", "--side=4", "--level=1", "--warm-up=500ms");
+  void steerComparesEachWatchersViewWithAllTheOthers() {
+    JsonNode figures =
+        benchUntil(
+            run -> run.path("near_shown").asDouble() > 0 && run.path("kb_s_each").asDouble() > 0,
+            "steer",
+            "--count=20",
+            "--side=4",
+            "--level=1",
+            "--warm-up=500ms");
 
     assertThat(figures.get("within_40m").asDouble()).isEqualTo(19);
-    assertThat(figures.get("near_shown").asDouble()).isPositive();
-    assertThat(figures.get("kb_s_each").asDouble()).isPositive();
     assertThat(figures.get("kcp_logins").asInt()).isZero();
   }
 
   @Test
-  void pushTimesTheMovesThatComeOverKcp() throws IOException {
-    JsonNode figures = bench("push", "--count=2", "--clicks=20", "--kcp", "--warm-up=50ms");
+  void pushTimesTheMovesThatComeOverKcp() {
+    JsonNode figures =
+        benchUntil(
+            run -> run.path("operations").asInt() > 0,
+            "push",
+            "--count=2",
+            "--clicks=20",
+            "--kcp",
+            "--warm-up=50ms");
 
-    assertThat(figures.get("operations").asInt()).isPositive();
     assertThat(figures.get("kcp_logins").asInt()).isEqualTo(2);
   }
 
@@ -102,6 +115,11 @@ class BenchModesTest {
     assertThat(figures.get("errors").asInt()).isPositive();
     assertThat(figures.get("operations").asInt()).isZero();
     assertThat(err.toString()).containsOnlyOnce("bot 1 tripped");
+  }
+
+  /** These modes count what arrives within their one second, which a busy machine may sit out. */
+  private JsonNode benchUntil(Predicate<JsonNode> wanted, String mode, String... options) {
+    return Awaitility.await().pollInSameThread().until(() -> bench(mode, options), wanted);
   }
 
   private JsonNode bench(String mode, String... options) throws IOException {

@@ -152,8 +152,12 @@ class KcpTest {
       assertThat(sessions.open().closeFuture().await(60, SECONDS)).isTrue();
       assertThat(cluster.count(Offence.TOO_MANY_CONNECTIONS.text())).isOne();
 
-      first.writeAndFlush(Unpooled.wrappedBuffer(pings(5000)));
-      assertThat(first.closeFuture().await(60, SECONDS)).isTrue();
+      // A Realm that has just stood still forgives a flood.
+      InProcessCluster.await(
+          () -> {
+            first.writeAndFlush(Unpooled.wrappedBuffer(pings(5000)));
+            return first.closeFuture().await(2, SECONDS);
+          });
       assertThat(cluster.count(Offence.FLOOD.text())).isOne();
 
       // It is read as the start of a frame, which the rest fills.

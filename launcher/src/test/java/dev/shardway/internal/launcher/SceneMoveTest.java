@@ -99,9 +99,9 @@ class SceneMoveTest {
             });
     Map<Integer, String> before = with("map-1", ann, SceneMoveTest::census);
     cluster.start("map-2");
+    events.clear();
     // Due soon, and so either here or there, but once.
     Instant scheduled = with("map-1", ann, unit -> schedule(unit.scene(), ofMillis(1500), 2));
-    events.clear();
 
     cluster.stop("map-1");
 

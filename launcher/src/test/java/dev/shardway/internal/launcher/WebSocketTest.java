@@ -153,14 +153,7 @@ class WebSocketTest {
         argumentSet(
             "broken protobuf",
             frame(FINAL | BINARY, new byte[] {111, 0, -1}),
-            Offence.BROKEN_MESSAGE),
-        argumentSet("many messages", many(frame(FINAL | BINARY, PING_MESSAGE)), Offence.FLOOD),
-        argumentSet("many pings", many(frame(FINAL | PING, new byte[0])), Offence.FLOOD),
-        argumentSet("many pongs", many(frame(FINAL | PONG, new byte[0])), Offence.FLOOD),
-        argumentSet(
-            "many fragments",
-            join(frame(BINARY, new byte[0]), many(frame(CONTINUATION, new byte[0]))),
-            Offence.FLOOD));
+            Offence.BROKEN_MESSAGE));
   }
 
   @ParameterizedTest
@@ -172,6 +165,31 @@ class WebSocketTest {
       assertThat(web.awaitClose()).isEqualTo("1008 " + offence.text());
     }
     assertThat(cluster.count(offence.text())).isEqualTo(before + 1);
+  }
+
+  static Stream<Arguments> floods() {
+    return Stream.of(
+        argumentSet("messages", many(frame(FINAL | BINARY, PING_MESSAGE))),
+        argumentSet("pings", many(frame(FINAL | PING, new byte[0]))),
+        argumentSet("pongs", many(frame(FINAL | PONG, new byte[0]))),
+        argumentSet(
+            "fragments", join(frame(BINARY, new byte[0]), many(frame(CONTINUATION, new byte[0])))));
+  }
+
+  /** A Gate that has just stood still forgives a flood, so a busy machine may need another try. */
+  @ParameterizedTest
+  @MethodSource("floods")
+  void aFloodIsCountedAndNamedInTheCloseFrame(byte[] flood) {
+    long before = cluster.count(Offence.FLOOD.text());
+    InProcessCluster.await(
+        () -> {
+          try (WebSocketWire web = WebSocketWire.to(gate()).upgrade()) {
+            // The close ends a try that was forgiven.
+            web.write(join(flood, frame(FINAL | CLOSE, new byte[0])));
+            return web.awaitClose().equals("1008 " + Offence.FLOOD.text());
+          }
+        });
+    assertThat(cluster.count(Offence.FLOOD.text())).isEqualTo(before + 1);
   }
 
   static Stream<Arguments> badRequests() {

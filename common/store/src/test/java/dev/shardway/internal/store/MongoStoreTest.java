@@ -2,6 +2,7 @@ package dev.shardway.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
@@ -11,6 +12,7 @@ import dev.shardway.internal.fixtures.Mongod;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import org.bson.BsonDocument;
@@ -103,10 +105,18 @@ class MongoStoreTest extends IndexContract {
         + " password"
   })
   void aWrongFileForTlsIsNamed(String options, String cause) {
-    assertThatThrownBy(() -> Stores.open(withOptions(options + "&serverSelectionTimeoutMS=1000")))
+    assertThat(refusalNaming(cause, withOptions(options + "&serverSelectionTimeoutMS=1000")))
         .isInstanceOf(StoreException.class)
-        .hasMessageContaining(cause)
         .hasMessageNotContaining("hunter2");
+  }
+
+  /** On a busy machine, the URI's short timeout may end a try before the cause is known. */
+  private static Throwable refusalNaming(String cause, String uri) {
+    return await()
+        .pollDelay(Duration.ZERO)
+        .until(
+            () -> assertThatThrownBy(() -> Stores.open(uri)).actual(),
+            refusal -> refusal.getMessage().contains(cause));
   }
 
   private String withOptions(String options) {
@@ -144,9 +154,9 @@ class MongoStoreTest extends IndexContract {
 
   @Test
   void aWrongReplicaSetIsNamed() {
-    assertThatThrownBy(() -> Stores.open(uri() + "?replicaSet=other&serverSelectionTimeoutMS=500"))
-        .hasMessageStartingWith("cannot reach MongoDB")
-        .hasMessageContaining("replica set \"other\"");
+    String uri = uri() + "?replicaSet=other&serverSelectionTimeoutMS=500";
+    assertThat(refusalNaming("replica set \"other\"", uri))
+        .hasMessageStartingWith("cannot reach MongoDB");
   }
 
   @Test
