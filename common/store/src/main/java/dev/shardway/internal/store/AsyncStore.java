@@ -60,7 +60,10 @@ public final class AsyncStore implements Documents, AutoCloseable {
   AsyncStore(Store store, LongSupplier nanoClock) {
     this.store = store;
     this.nanoClock = nanoClock;
-    writers = IntStream.range(0, WRITERS).mapToObj(i -> new Lane("write-" + i, 1)).toList();
+    writers =
+        IntStream.range(0, store.writesInTurn() ? 1 : WRITERS)
+            .mapToObj(i -> new Lane("write-" + i, 1))
+            .toList();
     queries = new AsyncQueries(store::indexes, reads, counts);
   }
 
@@ -72,7 +75,7 @@ public final class AsyncStore implements Documents, AutoCloseable {
   @Override
   public CompletableFuture<Boolean> write(Write write) {
     CompletableFuture<Boolean> result = new CompletableFuture<>();
-    Lane lane = writers.get(Math.floorMod(write.document().key().hashCode(), WRITERS));
+    Lane lane = writers.get(Math.floorMod(write.document().key().hashCode(), writers.size()));
     return submit(lane, new Single(write, result, nanoClock.getAsLong()), result);
   }
 

@@ -186,14 +186,21 @@ final class SqliteStore implements Store {
     return applyAll(writes, _ -> true);
   }
 
+  @Override
+  public boolean writesInTurn() {
+    return true;
+  }
+
   private List<Boolean> applyAll(List<Write> writes, Predicate<List<Boolean>> keep) {
     List<Write> encoded = Bodies.encode(writes);
     return writer.transact(
         connection -> {
           List<Boolean> applied = new ArrayList<>();
           List<SqliteIndexes.Listed> listed = indexes.listed(connection);
-          for (Write write : encoded) {
-            applied.add(applyWithKeys(connection, write, listed));
+          try (Statements statements = new Statements(connection)) {
+            for (Write write : encoded) {
+              applied.add(applyWithKeys(statements, write, listed));
+            }
           }
           return applied;
         },
@@ -201,31 +208,31 @@ final class SqliteStore implements Store {
   }
 
   private static boolean applyWithKeys(
-      Connection connection, Write write, List<SqliteIndexes.Listed> listed) throws SQLException {
+      Statements statements, Write write, List<SqliteIndexes.Listed> listed) throws SQLException {
     Key key = write.document().key();
     List<SqliteIndexes.Listed> affected =
         listed.stream().filter(each -> each.index().collection().equals(key.collection())).toList();
     if (affected.isEmpty() || write instanceof Write.Absent) {
-      return apply(connection, write);
+      return apply(statements, write);
     }
     Optional<Document> before;
     try {
-      before = read(connection, key);
+      before = read(statements.connection, key);
     } catch (NewerFormatException _) {
       return false;
     }
-    if (!apply(connection, write)) {
+    if (!apply(statements, write)) {
       return false;
     }
     Optional<Document> after =
         write instanceof Write.Delete ? Optional.empty() : Optional.of(write.document());
     for (SqliteIndexes.Listed index : affected) {
-      index.follow(connection, key, before, after);
+      index.follow(statements.connection, key, before, after);
     }
     return true;
   }
 
-  private static boolean apply(Connection connection, Write write) throws SQLException {
+  private static boolean apply(Statements statements, Write write) throws SQLException {
     String sql =
         switch (write) {
           case Write.Insert _ -> INSERT;
@@ -234,26 +241,25 @@ final class SqliteStore implements Store {
           case Write.Absent _ -> SELECT + "id = ?";
         };
     Document document = write.document();
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      statement.setString(1, document.key().collection());
-      statement.setString(2, document.key().id());
-      if (write instanceof Write.Absent) {
-        try (ResultSet row = statement.executeQuery()) {
-          return !row.next();
-        }
+    PreparedStatement statement = statements.get(sql);
+    statement.setString(1, document.key().collection());
+    statement.setString(2, document.key().id());
+    if (write instanceof Write.Absent) {
+      try (ResultSet row = statement.executeQuery()) {
+        return !row.next();
       }
-      statement.setInt(3, Document.FORMAT);
-      statement.setLong(4, document.epoch());
-      statement.setLong(5, document.revision());
-      if (!(write instanceof Write.Delete)) {
-        statement.setLong(6, document.owner());
-        statement.setBytes(7, Bodies.bytes(document));
-      }
-      if (write instanceof Write.Update update) {
-        statement.setLong(8, update.expectedEpoch());
-      }
-      return statement.executeUpdate() == 1;
     }
+    statement.setInt(3, Document.FORMAT);
+    statement.setLong(4, document.epoch());
+    statement.setLong(5, document.revision());
+    if (!(write instanceof Write.Delete)) {
+      statement.setLong(6, document.owner());
+      statement.setBytes(7, Bodies.bytes(document));
+    }
+    if (write instanceof Write.Update update) {
+      statement.setLong(8, update.expectedEpoch());
+    }
+    return statement.executeUpdate() == 1;
   }
 
   @Override

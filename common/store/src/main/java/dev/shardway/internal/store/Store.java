@@ -23,6 +23,11 @@ public interface Store extends AutoCloseable {
     return Bodies.encode(writes).stream().map(write -> commit(List.of(write))).toList();
   }
 
+  /** Whether it makes one write at a time, so that more writers would only split their groups. */
+  default boolean writesInTurn() {
+    return false;
+  }
+
   /** Counts 1, 2, 3 and so on. A number never repeats, but a failed call may skip one. */
   long next(String counter);
 

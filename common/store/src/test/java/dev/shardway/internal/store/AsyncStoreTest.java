@@ -32,6 +32,11 @@ class AsyncStoreTest {
     }
 
     @Override
+    public boolean writesInTurn() {
+      return real.writesInTurn();
+    }
+
+    @Override
     public Optional<Document> read(Key key) {
       return real.read(key);
     }
@@ -102,7 +107,7 @@ class AsyncStoreTest {
     finish();
 
     assertThat(results).allMatch(CompletableFuture::join);
-    assertThat(held.groups()).hasSizeLessThanOrEqualTo(8);
+    assertThat(held.groups()).containsExactly(1, 400);
   }
 
   @Test
