@@ -55,11 +55,18 @@ final class Cells {
     return cell != null && cell.x == index(position.x()) && cell.z == index(position.z());
   }
 
-  /** How far the position is from the nearest edge of its cell, less a margin for rounding. */
-  float roomInCell(Point position) {
-    float x = position.x() - index(position.x()) * size;
-    float z = position.z() - index(position.z()) * size;
-    return Math.min(Math.min(x, size - x), Math.min(z, size - z)) - MARGIN;
+  /** The share of a straight way that stays in its first cell, less a margin for rounding. */
+  float shareInCell(Point from, Point to) {
+    return Math.min(shareInCell(from.x(), to.x()), shareInCell(from.z(), to.z()));
+  }
+
+  private float shareInCell(float from, float to) {
+    int cell = index(from);
+    if (index(to) == cell) {
+      return 1;
+    }
+    float room = to > from ? (cell + 1) * size - from : from - cell * size;
+    return Math.max(0, room - MARGIN) / Math.abs(to - from);
   }
 
   /** Between ticks: the entities of the cells that lie within a square about the point. */

@@ -117,11 +117,10 @@ public final class Entity {
   /** The bits of the tracks that get a move. */
   int dueTracks;
 
-  /** Until then a walker reaches no waypoint and no other cell. */
-  long quietUntil;
+  /** Or -1, once a tick has found its walk over. */
+  int indexInWalkers = -1;
 
   boolean removed;
-  boolean walking;
 
   Entity(EntityInfo info, Components components, Walk walk, Point home) {
     this.info = info;
@@ -321,9 +320,13 @@ public final class Entity {
     return removed;
   }
 
+  boolean isWalking() {
+    return indexInWalkers >= 0;
+  }
+
   /** Whether its walk has ended, and no tick has told of that yet. */
   public boolean isArriving(long now) {
-    return walking && !walk.isSlide() && walk.points().size() > 1 && walk.isOver(now);
+    return isWalking() && !walk.isSlide() && walk.points().size() > 1 && walk.isOver(now);
   }
 
   public Walk walk() {

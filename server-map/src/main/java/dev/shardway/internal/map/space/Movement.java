@@ -48,7 +48,7 @@ public final class Movement {
 
   /** As {@link #walk}, for one that had been told to go there before. */
   public void walkOn(Entity entity, Point target) {
-    if (entity.speed() == 0 || (entity.walking && entity.walk.isSlide())) {
+    if (entity.speed() == 0 || (entity.isWalking() && entity.walk.isSlide())) {
       entity.heldTarget = target;
     } else {
       paths.walk(entity, target);
@@ -142,7 +142,7 @@ public final class Movement {
           () -> world.move(entity, Walk.sliding(entity.walk.rest(now), now, entity.walk.speed())));
       entity.heading = heading;
       entity.isTurned = true;
-    } else if (entity.walking && entity.walk.points().size() > 1) {
+    } else if (entity.isWalking() && entity.walk.points().size() > 1) {
       entity.finalHeading = heading;
       return;
     } else if (paths.targetOf(entity).isPresent()) {

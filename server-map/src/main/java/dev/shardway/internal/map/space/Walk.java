@@ -105,10 +105,9 @@ public final class Walk {
     return next;
   }
 
-  /** When it will have gone so many metres further, or reached the next point if that is sooner. */
-  long timeAfter(float metres, long now) {
-    long next = times[Math.min(next(now), times.length - 1)];
-    return now + Math.min(next - now, (long) (metres / speed * NANOS_PER_SECOND));
+  /** When it will have gone that share of the way to its next point. It must not be over. */
+  long timeAlongLeg(double share, long now) {
+    return now + (long) (share * (times[next(now)] - now));
   }
 
   public Point positionAt(long now) {

@@ -39,7 +39,7 @@ public final class World {
   private final InterestGrid grid;
   private final Reckoning reckoning;
   private final List<Entity> touched = new ArrayList<>();
-  private final List<Entity> walking = new ArrayList<>();
+  private final Walkers walkers = new Walkers();
 
   private final Int2ObjectOpenHashMap<Entity> byId = new Int2ObjectOpenHashMap<>();
   private final EntityIds ids;
@@ -159,7 +159,7 @@ public final class World {
 
   /** Whether a tick would do nothing. */
   public boolean isStill() {
-    return touched.isEmpty() && walking.isEmpty() && reckoning.isIdle() && !grid.isAnyViewCapped();
+    return touched.isEmpty() && walkers.isEmpty() && reckoning.isIdle() && !grid.isAnyViewCapped();
   }
 
   /** A view, which holds a removed entity until the next tick. */
@@ -296,6 +296,7 @@ public final class World {
     unwatch(entity);
     ghostCount -= entity.isGhost && !entity.removed ? 1 : 0;
     entity.removed = true;
+    endWalkAtNextTick(entity);
     touch(entity);
     onlooker.shifted(entity);
   }
@@ -344,10 +345,7 @@ public final class World {
       reckoning.follow(entity, true);
     }
     beginLeg(entity, walk.points().getFirst(), 1);
-    if (!entity.walking) {
-      entity.walking = true;
-      walking.add(entity);
-    }
+    walkers.setDue(entity, now);
   }
 
   /** Watchers are told when their picture needs it: see {@link Reckoning}. */
@@ -360,6 +358,7 @@ public final class World {
     entity.finalHeading = -1;
     noteMotion(entity, isMoving, steering.isMoving() ? now + Reckoning.REPORT_LASTS : now, now);
     begin(entity, Walk.reported(to, now));
+    endWalkAtNextTick(entity);
     entity.steering = steering;
     if (former == null) {
       // Level 0 is still following the walk.
@@ -400,7 +399,7 @@ public final class World {
   public void tick(long now, Consumer<Audience> publisher) {
     arrivedInPlace.stream().filter(entity -> !entity.removed).forEach(arrivals);
     arrivedInPlace.clear();
-    walking.removeIf(entity -> !advance(entity, now));
+    walkers.visitDue(now, entity -> advance(entity, now));
     ended.forEach(entity -> ends.accept(entity, now));
     ended.clear();
     reckoning.tick(now);
@@ -434,7 +433,7 @@ public final class World {
 
   /** Has the next tick tell of an arrival, unless a walk that is under way will. */
   void arriveInPlace(Entity entity) {
-    if (!entity.walking || entity.walk.points().size() == 1) {
+    if (!entity.isWalking() || entity.walk.points().size() == 1) {
       arrivedInPlace.add(entity);
       touch(entity);
     }
@@ -466,7 +465,7 @@ public final class World {
     if (entity.removed) {
       return false;
     }
-    if (now - entity.quietUntil < 0 || (entity.isCrossing && entity.walk.isOver(now))) {
+    if (entity.isCrossing && entity.walk.isOver(now)) {
       return true;
     }
     Walk walk = entity.walk;
@@ -480,24 +479,32 @@ public final class World {
       touch(entity);
       onlooker.shifted(entity);
     }
-    entity.quietUntil = walk.timeAfter(cells.roomInCell(position), now);
-    entity.walking = !walk.isOver(now);
-    if (!entity.walking && last > 0 && !entity.isGhost) {
+    if (!walk.isOver(now)) {
+      walkers.setDue(
+          entity, walk.timeAlongLeg(cells.shareInCell(position, walk.points().get(next)), now));
+      return true;
+    }
+    if (last > 0 && !entity.isGhost) {
       ended.add(entity);
       if (!walk.isSlide()) {
         arrivals.accept(entity);
       }
     }
-    return entity.walking;
+    return false;
   }
 
   private void begin(Entity entity, Walk walk) {
     arrivedInPlace.remove(entity);
     walk.succeed(entity.walk);
     entity.walk = walk;
-    entity.quietUntil = walk.start();
     entity.heldTarget = null;
     onlooker.moved(entity);
+  }
+
+  private void endWalkAtNextTick(Entity entity) {
+    if (entity.isWalking()) {
+      walkers.setDue(entity, entity.walk.start());
+    }
   }
 
   private void noteMotion(Entity entity, boolean isMoving, long until, long now) {

@@ -7,6 +7,7 @@ import dev.shardway.internal.entity.Components;
 import dev.shardway.proto.EntityInfo;
 import dev.shardway.proto.G2C_Notice;
 import dev.shardway.proto.M2C_Echo;
+import dev.shardway.proto.SteerEvent;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -71,6 +72,7 @@ class InterestTest {
     entities.forEach(world::remove);
     world.tick(now, _ -> {});
     assertThat(world.cellCount()).isZero();
+    assertThat(world.isStill()).as("no walker is left").isTrue();
   }
 
   @Test
@@ -144,6 +146,20 @@ class InterestTest {
     assertThat(add(new Point(0, 0, 0)).id()).isNotEqualTo(first.id());
     now++;
     assertThat(add(new Point(0, 0, 0)).id()).isEqualTo(first.id());
+  }
+
+  @Test
+  void aReportEndsAWalkThatWasNotDueForLong() {
+    world = new World(RADIUS, 0, new EntityIds());
+    Entity walker = add(new Point(1, 0, 1));
+    world.move(walker, new Walk(List.of(new Point(1, 0, 1), new Point(2, 0, 1)), now, 0.01f));
+    world.tick(now, _ -> {});
+    assertThat(walker.isWalking()).isTrue();
+
+    world.steer(walker, new Point(1, 0, 1), new Steering(0, 0, 0, 0, SteerEvent.IDLE), now);
+    world.tick(now + TICK, _ -> {});
+
+    assertThat(walker.isWalking()).isFalse();
   }
 
   private Entity add(Point at) {
