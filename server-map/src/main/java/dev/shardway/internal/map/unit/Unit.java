@@ -50,9 +50,6 @@ public final class Unit extends GameActor {
   /** How long a seat waits for a parcel. Only a stalled store or a dead sender takes so long. */
   private static final Duration PARCEL_PATIENCE = Duration.ofSeconds(30);
 
-  /** Autosaves fall on so many beats in an interval, so that many share one disk flush. */
-  private static final int SAVE_BEATS = 10;
-
   private static final int DETACH = MessageType.of(G2M_Detach.class).opcode();
 
   private final UnitId unitId;
@@ -227,9 +224,7 @@ public final class Unit extends GameActor {
     entity.setPilot(control);
     Avatar avatar = new Avatar(this, host.key(), record, entity, lease, control);
     lease.onLost(() -> retire(0));
-    Duration interval = host.config().world().autosave();
-    long sinceBeat = Math.floorMod(now(), interval.toNanos() / SAVE_BEATS);
-    every(interval.minusNanos(sinceBeat), interval, avatar::autosave);
+    new SaveBeats(host.config().world().autosave()).start(this, unitId, avatar::autosave);
     awaitSession();
     become(new Phase.Live(avatar));
   }
