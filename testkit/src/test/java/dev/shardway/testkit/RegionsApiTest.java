@@ -321,6 +321,24 @@ class RegionsApiTest {
   }
 
   @Test
+  void crossingsWaitForACommonBeatUnlessTheyAreFarPastTheBorder() {
+    TestPlayer ann = world.enterAtLevel2("Ann");
+    enterAt("Bob", SOUTH_EAST);
+    List<Entity> near = new ArrayList<>();
+    List<Long> waiting = new ArrayList<>();
+
+    for (int tick = 0; tick < 10; tick++) {
+      near.add(ann.ask(unit -> unit.scene().spawn(BOAR, new Point(5, 0, -10))));
+      Entity far = ann.ask(unit -> unit.scene().spawn(BOAR, new Point(7, 0, -10)));
+      world.tick();
+      assertThat(ann.<Boolean>ask(_ -> far.isPresent())).isFalse();
+      waiting.add(ann.ask(_ -> near.stream().filter(Entity::isPresent).count()));
+    }
+
+    assertThat(waiting).contains(5L).allMatch(count -> count <= 5);
+  }
+
+  @Test
   void aMonsterWandersThoughItIsSeenOnlyFromTheNextRegion() {
     TestPlayer ann = world.enterAtLevel2("Ann");
     Point home = new Point(25, 0, -10);

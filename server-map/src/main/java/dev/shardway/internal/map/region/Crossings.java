@@ -25,6 +25,12 @@ public final class Crossings {
   /** In metres past the border, so that pacing along it costs nothing. */
   private static final float MARGIN = 4;
 
+  /** Crossings begin together on this beat, so that they share a write to the store. */
+  private static final long BEAT_NANOS = 250_000_000;
+
+  /** One that is so many margins past the border does not wait for the beat. */
+  private static final float MARGINS_TO_WAIT = 1.5f;
+
   /** More than anything goes in a tick, unless it is put there. In metres. */
   private static final float LEAP = 10;
 
@@ -164,7 +170,11 @@ public final class Crossings {
     if (past <= margin && !(state.isHurried && isAbroad(at))) {
       return state.isUnderway || (isAbroad(at) && !entity.walk().isOver(now));
     }
-    if (!state.isUnderway && now - state.nextTry >= 0 && host.mayCross()) {
+    boolean waitsForBeat =
+        !state.isHurried
+            && past < margin * MARGINS_TO_WAIT
+            && Math.floorDiv(now, BEAT_NANOS) == Math.floorDiv(state.dueSince, BEAT_NANOS);
+    if (!state.isUnderway && !waitsForBeat && now - state.nextTry >= 0 && host.mayCross()) {
       begin(entity, state, grid.regionOf(at), past > grid.cell() / 2);
     }
     return true;
