@@ -24,6 +24,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class OperationsIT {
@@ -61,6 +62,9 @@ class OperationsIT {
           .containsExactly("realm", "gate", "map", "map", "location", "manager", "coordinator");
       assertThat(rows).extracting(Row::pid).doesNotContain(realm, coordinator, null);
       assertThat(up.err()).contains("realm-1: was killed", "coordinator: was killed");
+      String[] flags = cluster.handleOf("map-1").info().arguments().orElseThrow();
+      assertThat(List.of(flags).contains("-XX:+UseTransparentHugePages"))
+          .isEqualTo(OS.LINUX.isCurrentOs());
 
       enter(client, "bob");
       LocalCluster.await(() -> ada.entities().size() == 2);

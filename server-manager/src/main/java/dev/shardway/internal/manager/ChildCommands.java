@@ -20,8 +20,11 @@ public record ChildCommands(Class<?> mainClass, Path config, Path data) {
 
   private static final List<String> DEFAULTS = List.of("-Xms32m", "-XX:+ExitOnOutOfMemoryError");
 
-  /** Properties and module flags suit every process; heap sizes and debug ports do not. */
-  private static final List<String> SHARED = List.of("-D", "--", "-Xlog:cds");
+  /**
+   * Properties, module flags and page sizes suit every process; heap sizes and debug ports do not.
+   */
+  private static final List<String> SHARED =
+      List.of("-D", "--", "-Xlog:cds", "-Xlog:pagesize", "-XX:+UseTransparentHugePages");
 
   private static final String CLASS_ARCHIVE = "-XX:SharedArchiveFile=";
 
