@@ -9,7 +9,11 @@ import dev.shardway.internal.swarm.Plan;
 import dev.shardway.internal.swarm.Progress;
 import java.time.Duration;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IDefaultValueProvider;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -73,6 +77,26 @@ final class BenchRegionsCommand {
     }
   }
 
+  /** Under such loads the JVMs compile for long, and a short span shows the machine's drift. */
+  static final class Spans implements IDefaultValueProvider {
+    private static final Map<String, String> DEFAULTS =
+        Map.of(
+            "cost --warm-up", "90s",
+            "cost --duration", "60s",
+            "pause --warm-up", "30s",
+            "pause --duration", "20s",
+            "scale --warm-up", "5s",
+            "scale --duration", "15s");
+
+    @Override
+    public @Nullable String defaultValue(ArgSpec argument) {
+      return argument instanceof OptionSpec option
+          ? DEFAULTS.get(option.command().name() + " " + option.longestName())
+          : null;
+    }
+  }
+
+  @Command(defaultValueProvider = Spans.class)
   abstract static class Mode extends OwnClusterBench {
     @Option(names = "--side", paramLabel = "METRES", description = "The side of the map.")
     private int side;
@@ -84,7 +108,6 @@ final class BenchRegionsCommand {
         names = "--duration",
         paramLabel = "TIME",
         converter = TimeText.class,
-        defaultValue = "10s",
         description = "How long each measurement takes.")
     private Duration duration = Duration.ZERO;
 
