@@ -28,7 +28,7 @@ public final class RegionPause {
   private static final int ECHO = MessageType.of(M2C_Echo.class).opcode();
   private static final int MOVES = MessageType.of(M2C_Moves.class).opcode();
 
-  // Between so many metres past a border, a bot sends an echo at each step. It crosses at 4.
+  // Between so many metres past a border, a bot sends an echo at each step. It crosses by 6.
   private static final double ECHOES_FROM = 2.5;
   private static final double ECHOES_UNTIL = 12;
 

@@ -9,7 +9,7 @@ import dev.shardway.internal.swarm.Count;
  * whatever the bot does next may meet a crossing.
  */
 final class Pacing implements Activity {
-  /** A unit crosses 4 m past a border, and a monster at its heels then stays behind. */
+  /** A unit crosses once it stays 4 m past a border, and a monster at its heels stays behind. */
   private static final float PAST_BORDER = 5.5f;
 
   private final Activity elsewhere = new Walking();

@@ -28,6 +28,9 @@ public final class Crossings {
   /** Crossings begin together on this beat, so that they share a write to the store. */
   private static final long BEAT_NANOS = 250_000_000;
 
+  /** Autosaves fall on round times, and a crossing's write should not queue behind them. */
+  private static final long BEAT_OFFSET_NANOS = 100_000_000;
+
   /** One that is so many margins past the border does not wait for the beat. */
   private static final float MARGINS_TO_WAIT = 1.5f;
 
@@ -63,7 +66,7 @@ public final class Crossings {
     /** Where it last was within the fence, unless it has leapt past that. */
     @Nullable Point fenced;
 
-    /** When it was last within the margin, or leapt. */
+    /** When it last was within the margin, waited for the beat, or leapt. */
     long dueSince;
 
     long nextTry;
@@ -170,14 +173,18 @@ public final class Crossings {
     if (past <= margin && !(state.isHurried && isAbroad(at))) {
       return state.isUnderway || (isAbroad(at) && !entity.walk().isOver(now));
     }
-    boolean waitsForBeat =
-        !state.isHurried
-            && past < margin * MARGINS_TO_WAIT
-            && Math.floorDiv(now, BEAT_NANOS) == Math.floorDiv(state.dueSince, BEAT_NANOS);
-    if (!state.isUnderway && !waitsForBeat && now - state.nextTry >= 0 && host.mayCross()) {
+    if (!state.isHurried
+        && past < margin * MARGINS_TO_WAIT
+        && beatOf(now) == beatOf(state.dueSince)) {
+      state.dueSince = now;
+    } else if (!state.isUnderway && now - state.nextTry >= 0 && host.mayCross()) {
       begin(entity, state, grid.regionOf(at), past > grid.cell() / 2);
     }
     return true;
+  }
+
+  private static long beatOf(long time) {
+    return Math.floorDiv(time - BEAT_OFFSET_NANOS, BEAT_NANOS);
   }
 
   /** Unless it is urgent, a crossing waits for a quiet moment. */

@@ -12,7 +12,7 @@ record SaveBeats(Duration interval) {
   private static final int BEATS = 10;
   private static final int NEIGHBOURS = 64;
 
-  /** The first save comes at the last beat within an interval, and no later gap is longer. */
+  /** The first save is due at the last beat within an interval, and the rest on its own beat. */
   void start(Actor unit, UnitId character, Runnable save) {
     unit.after(
         untilLastBeat(unit.now()),
