@@ -24,7 +24,13 @@ public record ChildCommands(Class<?> mainClass, Path config, Path data) {
    * Properties, module flags and page sizes suit every process; heap sizes and debug ports do not.
    */
   private static final List<String> SHARED =
-      List.of("-D", "--", "-Xlog:cds", "-Xlog:pagesize", "-XX:+UseTransparentHugePages");
+      List.of(
+          "-D",
+          "--",
+          "-Xlog:cds",
+          "-Xlog:pagesize",
+          "-XX:+UseTransparentHugePages",
+          "-XX:-UseTransparentHugePages");
 
   private static final String CLASS_ARCHIVE = "-XX:SharedArchiveFile=";
 
