@@ -53,6 +53,9 @@ final class CommandSurface {
     }
     Object fallback =
         argument.defaultValue() != null ? argument.defaultValue() : argument.initialValue();
+    if (argument.command().defaultValueProvider() != null && isShown(fallback)) {
+      fallback = argument.defaultValueString();
+    }
     if (!argument.required() && isShown(fallback)) {
       surface.offer(subject, name + " defaults to " + fallback);
     }
