@@ -75,7 +75,7 @@ public final class Handover {
   private final InstanceId source;
   private final InstanceId destination;
   private final Destination link;
-  private final long number = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
+  private final long number = newNumber();
 
   /** What the destination has said that it can read. */
   private final Contents accepted = Contents.none();
@@ -141,7 +141,7 @@ public final class Handover {
         Parcel.pack(entity, space, sender.now(), true, true).setCrossing(crossing).build();
     border.leaveGhost(entity);
     long sent = sender.now();
-    M2M_Arrived answer = deliver(M2M_Arrive.newBuilder().addEntities(parcel));
+    M2M_Arrived answer = deliver(number, M2M_Arrive.newBuilder().addEntities(parcel));
     boolean isAnswerSure = answer.hasHasCrossed() && sender.now() - sent < REMEMBERED.toNanos();
     if (!answer.getHasCrossed() && (isAnswerSure || !isInDoubt)) {
       border.arrived(new Parcel(parcel).unpackOther(space, sender));
@@ -178,7 +178,7 @@ public final class Handover {
     unit.afterAnswering(
         () -> {
           PackedEntity whole = traveller.seal(parcel);
-          M2M_Arrived arrived = deliver(M2M_Arrive.newBuilder().addEntities(whole));
+          M2M_Arrived arrived = deliver(number, M2M_Arrive.newBuilder().addEntities(whole));
           finish(unit, committed, whole, arrived.getUnitsMap());
         });
   }
@@ -239,7 +239,7 @@ public final class Handover {
     for (int i = 0; i < parts.size(); i++) {
       M2M_Arrive.Builder part =
           M2M_Arrive.newBuilder().addAllEntities(parts.get(i)).setEndsScene(i == parts.size() - 1);
-      successors.putAll(deliver(i == 0 ? part.setScene(header) : part).getUnitsMap());
+      successors.putAll(deliver(number, i == 0 ? part.setScene(header) : part).getUnitsMap());
     }
     for (int i = 0; i < units.size(); i++) {
       finish(units.get(i), committed.get(i), parcels.get(i), successors);
@@ -248,10 +248,14 @@ public final class Handover {
 
   /** Tells the destination that nothing will come, if the source gives up before it sends. */
   public void callOff(List<Long> characters) {
+    callOff(number, characters);
+  }
+
+  private void callOff(long handover, List<Long> characters) {
     sender.tell(
         link,
         M2M_CallOff.newBuilder()
-            .setHandover(number)
+            .setHandover(handover)
             .setSource(source.value())
             .addAllCharacters(characters)
             .build());
@@ -286,34 +290,53 @@ public final class Handover {
   }
 
   /** The destination takes each parcel once, so a part is repeated until its fate is known. */
-  private M2M_Arrived deliver(M2M_Arrive.Builder part) {
+  private M2M_Arrived deliver(long handover, M2M_Arrive.Builder part) {
     return insist(
-            () -> part.setHandover(number).setClock(sender.clock()).build(), M2M_Arrived.class)
+            () -> part.setHandover(handover).setClock(sender.clock()).build(), M2M_Arrived.class)
         .orElse(M2M_Arrived.getDefaultInstance());
   }
 
-  /** Ends the unit. One whose seat had been given up asks for it again, if the store agrees. */
+  /** Ends the unit. */
   private void finish(Unit unit, Document committed, PackedEntity parcel, Map<Long, Long> arrived) {
     long character = unit.unitId().value();
     long successor = arrived.getOrDefault(character, 0L);
     if (successor == 0) {
-      M2M_Offer.Builder seat =
-          offerOfSeat(unit.unitId(), committed.epoch())
-              .setHandover(number)
-              .setSource(source.value())
-              .setIsCommitted(true);
-      // In this order: whoever loads the character after the read takes the new seat away.
-      if (insist(seat::build, M2M_Accepted.class).isPresent()
-          && sender.custody().isStillOwned(sender, committed)) {
-        successor =
-            deliver(M2M_Arrive.newBuilder().addEntities(parcel)).getUnitsOrDefault(character, 0);
-      }
+      successor = deliverToNewSeat(unit.unitId(), committed, parcel);
     }
     if (successor == 0) {
       callOff(List.of(character));
       sender.loop().incidents().count(UNDELIVERED, unit.name());
     }
     unit.retire(successor);
+  }
+
+  /**
+   * For a unit whose seat had been given up, if the store agrees. Returns its successor, or 0. The
+   * seat has a new number, or a late repeat of the first parcel could take it without that check.
+   */
+  private long deliverToNewSeat(UnitId character, Document committed, PackedEntity parcel) {
+    long again = newNumber();
+    M2M_Offer.Builder seat =
+        offerOfSeat(character, committed.epoch())
+            .setHandover(again)
+            .setSource(source.value())
+            .setIsCommitted(true);
+    long successor = 0;
+    // In this order: whoever loads the character after the read takes the new seat away.
+    if (insist(seat::build, M2M_Accepted.class).isPresent()
+        && sender.custody().isStillOwned(sender, committed)) {
+      successor =
+          deliver(again, M2M_Arrive.newBuilder().addEntities(parcel))
+              .getUnitsOrDefault(character.value(), 0);
+    }
+    if (successor == 0) {
+      callOff(again, List.of(character.value()));
+    }
+    return successor;
+  }
+
+  private static long newNumber() {
+    return ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
   }
 
   /** Empty if the destination refuses, or is gone. */

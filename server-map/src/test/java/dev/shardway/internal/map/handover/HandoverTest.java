@@ -12,6 +12,7 @@ import dev.shardway.game.UnitId;
 import dev.shardway.internal.actor.Actor;
 import dev.shardway.internal.actor.Destination;
 import dev.shardway.internal.entity.Components;
+import dev.shardway.internal.link.Envelope;
 import dev.shardway.internal.map.space.Entity;
 import dev.shardway.internal.map.unit.Phase;
 import dev.shardway.internal.map.unit.Unit;
@@ -19,6 +20,7 @@ import dev.shardway.internal.proto.Character_Borrow;
 import dev.shardway.internal.proto.Character_Lent;
 import dev.shardway.internal.proto.Character_Return;
 import dev.shardway.internal.proto.M2M_Arrive;
+import dev.shardway.internal.proto.M2M_Offer;
 import dev.shardway.internal.records.BsonBytes;
 import dev.shardway.internal.records.CharacterRecord;
 import dev.shardway.internal.records.Place;
@@ -29,6 +31,7 @@ import dev.shardway.internal.wire.MessageType;
 import dev.shardway.proto.EntityInfo;
 import dev.shardway.proto.EntityKind;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -81,6 +84,45 @@ class HandoverTest {
       assertThat(session.isAttached()).isTrue();
       assertThat(session.streams).hasSize(1);
       assertThat(world.unitsOf(session.character)).containsExactly(last);
+    }
+  }
+
+  @Test
+  void aLateRepeatOfAParcelTakesNoSeatOnceItsCharacterHasMovedOn() {
+    try (Simulation world = new Simulation(1)) {
+      world.faults = 0;
+      ToyScene first = new ToyScene(world, 1, ToyScene.Stage.RUNNING);
+      ToyScene second = new ToyScene(world, 2, ToyScene.Stage.RUNNING);
+      ToyScene third = new ToyScene(world, 3, ToyScene.Stage.RUNNING);
+      ToySession session = enter(world, 1);
+      Runnable oneCopy = () -> assertThat(liveCopies(world, session)).hasSizeLessThan(2);
+      List<Envelope> parcels = new ArrayList<>();
+      AtomicBoolean wasRepeated = new AtomicBoolean();
+      Destination link =
+          (loop, envelope) -> {
+            Envelope post = envelope.copy();
+            if (post.opcode == MessageType.of(M2M_Arrive.class).opcode() && parcels.isEmpty()) {
+              // Its answer is lost, and a copy of it comes after the next offer.
+              post.call = 0;
+              parcels.add(post.copy());
+            }
+            second.id().dispatch(loop, post);
+            if (envelope.opcode == MessageType.of(M2M_Offer.class).opcode() && !parcels.isEmpty()) {
+              second.id().dispatch(loop, parcels.getFirst().copy());
+              wasRepeated.set(true);
+            }
+          };
+      Unit unit = theCopy(world, session);
+      Handover handover = new Handover(unit, first.id(), second.id(), link);
+      world.run(() -> unit.laterWaiting(() -> handover.send(unit, Place.atSpawn(second.key(), 0))));
+      world.advance(Duration.ofSeconds(1), oneCopy);
+
+      Unit arrived = theCopy(world, session);
+      world.run(() -> arrived.laterWaiting(() -> travel(arrived, third)));
+      world.advance(CALM, oneCopy);
+
+      assertThat(wasRepeated).isTrue();
+      assertThat(theCopy(world, session).host()).isSameAs(third);
     }
   }
 
