@@ -411,7 +411,7 @@ public final class Handover {
       UnitId character = new UnitId(each.getId());
       // The source's own epoch is one less. A copy that is older than that one is stale.
       scene.unit(character).ifPresent(unit -> unit.retireIfOlderThan(each.getEpoch() - 1));
-      scene.seat(character).expect(offer.getHandover(), source);
+      scene.seat(character).expect(offer.getHandover(), source, each.getEpoch());
     }
     return M2M_Accepted.getDefaultInstance();
   }

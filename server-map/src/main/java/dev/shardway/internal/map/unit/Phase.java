@@ -14,9 +14,10 @@ public sealed interface Phase {
    *
    * @param handover the one whose parcel it waits for, or 0 if the character is to be loaded
    * @param source the scene that sends that parcel
+   * @param epoch the one that the character is to arrive with
    */
-  record Reserved(long handover, InstanceId source) implements Phase {
-    static final Reserved FOR_LOGIN = new Reserved(0, new InstanceId(0));
+  record Reserved(long handover, InstanceId source, long epoch) implements Phase {
+    static final Reserved FOR_LOGIN = new Reserved(0, new InstanceId(0), 0);
   }
 
   /** It is claiming the character from the store. */

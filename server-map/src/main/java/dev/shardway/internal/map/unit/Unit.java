@@ -135,10 +135,10 @@ public final class Unit extends GameActor {
     }
   }
 
-  /** Keeps the seat for a hand-over, unless the character is here or is being loaded. */
-  public void expect(long handover, InstanceId source) {
-    if (phase instanceof Phase.Reserved) {
-      become(new Phase.Reserved(handover, source));
+  /** Keeps the seat for a hand-over, unless a later one has it, or the character is here. */
+  public void expect(long handover, InstanceId source, long epoch) {
+    if (phase instanceof Phase.Reserved seat && epoch >= seat.epoch()) {
+      become(new Phase.Reserved(handover, source, epoch));
       grace.start(PARCEL_PATIENCE);
     }
   }

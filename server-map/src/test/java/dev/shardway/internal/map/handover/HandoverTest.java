@@ -88,10 +88,45 @@ class HandoverTest {
   }
 
   @Test
+  void theSourceOfAnEarlierHandoverTakesNoSeatFromALaterOne() {
+    try (Simulation world = new Simulation(1)) {
+      world.faults = 0;
+      ToyScene home = new ToyScene(world, 1, ToyScene.Stage.RUNNING);
+      ToyScene away = new ToyScene(world, 2, ToyScene.Stage.RUNNING);
+      ToySession session = enter(world, 1);
+      int arrive = MessageType.of(M2M_Arrive.class).opcode();
+      AtomicBoolean isFirst = new AtomicBoolean(true);
+      Destination losesFirstAnswer =
+          (loop, envelope) -> {
+            Envelope post = envelope.copy();
+            if (post.opcode == arrive && isFirst.getAndSet(false)) {
+              post.call = 0;
+            }
+            away.id().dispatch(loop, post);
+          };
+      Unit straggler = theCopy(world, session);
+      Destination losesParcels =
+          (loop, post) -> {
+            if (post.opcode != arrive || straggler.phase() instanceof Phase.Gone) {
+              away.id().dispatch(loop, post);
+            }
+          };
+
+      send(world, straggler, away, losesFirstAnswer);
+      send(world, theCopy(world, session), home, home.id());
+      send(world, theCopy(world, session), away, losesParcels);
+      world.advance(CALM, () -> {});
+
+      assertThat(theCopy(world, session).host()).isSameAs(away);
+      assertThat(session.streams).hasSize(1);
+    }
+  }
+
+  @Test
   void aLateRepeatOfAParcelTakesNoSeatOnceItsCharacterHasMovedOn() {
     try (Simulation world = new Simulation(1)) {
       world.faults = 0;
-      ToyScene first = new ToyScene(world, 1, ToyScene.Stage.RUNNING);
+      var _ = new ToyScene(world, 1, ToyScene.Stage.RUNNING);
       ToyScene second = new ToyScene(world, 2, ToyScene.Stage.RUNNING);
       ToyScene third = new ToyScene(world, 3, ToyScene.Stage.RUNNING);
       ToySession session = enter(world, 1);
@@ -112,13 +147,9 @@ class HandoverTest {
               wasRepeated.set(true);
             }
           };
-      Unit unit = theCopy(world, session);
-      Handover handover = new Handover(unit, first.id(), second.id(), link);
-      world.run(() -> unit.laterWaiting(() -> handover.send(unit, Place.atSpawn(second.key(), 0))));
-      world.advance(Duration.ofSeconds(1), oneCopy);
 
-      Unit arrived = theCopy(world, session);
-      world.run(() -> arrived.laterWaiting(() -> travel(arrived, third)));
+      send(world, theCopy(world, session), second, link);
+      send(world, theCopy(world, session), third, third.id());
       world.advance(CALM, oneCopy);
 
       assertThat(wasRepeated).isTrue();
@@ -260,6 +291,13 @@ class HandoverTest {
     world.run(session::find);
     world.advanceUntil(session::isAttached, () -> {});
     return session;
+  }
+
+  /** Gives it time to arrive, but not for a message to be repeated. */
+  private static void send(Simulation world, Unit unit, ToyScene to, Destination link) {
+    Handover handover = new Handover(unit, unit.host().id(), to.id(), link);
+    world.run(() -> unit.laterWaiting(() -> handover.send(unit, Place.atSpawn(to.key(), 0))));
+    world.advance(Duration.ofMillis(500), () -> {});
   }
 
   private static void travel(Unit unit, ToyScene to) {
