@@ -170,7 +170,7 @@ class RegionsApiTest {
 
   @Test
   void nothingToldOrBroadcastIsLostRepeatedOrReorderedByCrossings() {
-    TestPlayer pacer = world.enterAtLevel2("Pacer");
+    TestPlayer pacer = enterAt("Pacer", new Point(-7, 0, -10));
     List<TestPlayer> speakers =
         List.of(
             world.enterAtLevel2("West"), enterAt("East", SOUTH_EAST), enterAt("North", NORTH_EAST));
