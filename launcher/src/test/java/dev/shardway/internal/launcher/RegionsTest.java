@@ -210,7 +210,7 @@ class RegionsTest {
 
     // No one leg runs up the debt that is allowed.
     for (int step = 0, side = 1; step < 150 && !isCaught.getAsBoolean(); step++) {
-      side = cheat.step(5.2f * side, -10, 1.3f) ? -side : side;
+      side = cheat.step(6.5f * side, -10, 1.22f) ? -side : side;
     }
 
     assertThat(isCaught.getAsBoolean()).as("it has crossed, and been corrected").isTrue();
