@@ -13,6 +13,7 @@ import dev.shardway.internal.config.Address;
 import dev.shardway.internal.config.ClusterConfig;
 import dev.shardway.internal.config.Endpoint;
 import dev.shardway.internal.config.ProcessConfig;
+import dev.shardway.internal.config.Role;
 import dev.shardway.internal.connection.ClientListener;
 import dev.shardway.internal.connection.ClientPort;
 import dev.shardway.internal.link.LinkServer;
@@ -46,6 +47,7 @@ import org.slf4j.LoggerFactory;
 /** One life of one process. A role builds its actors on it, and then calls {@link #serve}. */
 public final class Node implements AutoCloseable {
   public static final long PUBLISH_MILLIS = 500;
+  private static final int SMALL_CHANGE_READINGS = 9;
   private static final long REPORT_SECONDS = 30;
   private static final Duration ZOOKEEPER_PATIENCE = Duration.ofSeconds(3);
   private static final Logger LOG = LoggerFactory.getLogger(Node.class);
@@ -242,8 +244,14 @@ public final class Node implements AutoCloseable {
     vitals.countPlayers(players);
     self = ready;
     membership().publish(ready);
+    // A Realm picks Gates by their counts, and needs each login to show in them soon.
+    IntSupplier published =
+        process.role() == Role.MAP ? new SteadyCount(players, SMALL_CHANGE_READINGS) : players;
     group.scheduleAtFixedRate(
-        () -> publish(member -> member.withPlayers(players.getAsInt())),
+        () -> {
+          int count = published.getAsInt();
+          publish(member -> member.withPlayers(count));
+        },
         PUBLISH_MILLIS,
         PUBLISH_MILLIS,
         MILLISECONDS);
