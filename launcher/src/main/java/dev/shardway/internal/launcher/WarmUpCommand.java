@@ -13,6 +13,8 @@ import dev.shardway.internal.config.Role;
 import dev.shardway.internal.files.Disk;
 import dev.shardway.internal.manager.ChildCommands;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,7 +54,7 @@ final class WarmUpCommand implements Callable<Integer> {
       rehearse(data);
       return 0;
     }
-    // The rehearsal is short, and must not be left behind.
+    // The other JVMs are short, and must not be left behind.
     StopSignals.listen();
     Path lib = Installed.lib();
     if (!Files.isWritable(lib)) {
@@ -69,31 +71,49 @@ final class WarmUpCommand implements Callable<Integer> {
     return 0;
   }
 
+  /**
+   * The trial only lists its classes. With {@code -XX:ArchiveClassesAtExit} it could write the
+   * archive too, but Java 25 then crashes if another thread links a lambda before the exit.
+   */
   private static Path archive(Path scratch) throws IOException, InterruptedException {
+    Path classes = scratch.resolve("classes.txt");
     Path draft = scratch.resolve(ARCHIVE);
-    List<String> command =
-        ChildCommands.java(
-            Shardway.class,
-            List.of("-XX:TieredStopAtLevel=1", "-XX:ArchiveClassesAtExit=" + draft),
-            List.of("warm-up", "--rehearse-in=" + scratch));
-    Process jvm =
-        new ProcessBuilder(command).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
-    String errors = new String(jvm.getErrorStream().readAllBytes(), UTF_8);
-    if (jvm.waitFor() != 0) {
-      throw new IllegalStateException("the trial cluster failed: " + errors.strip());
-    }
-    if (!Files.exists(draft)) {
-      throw new IllegalStateException(
-          "this JDK wrote no archive; it may lack its own, which `java -Xshare:dump` makes");
-    }
+    List<String> listing = List.of("-XX:TieredStopAtLevel=1", "-XX:DumpLoadedClassList=" + classes);
+    List<String> trial = List.of("warm-up", "--rehearse-in=" + scratch);
+    run("the trial cluster", ChildCommands.java(Shardway.class, listing, trial));
+
+    List<String> dumping =
+        List.of(
+            "-Xshare:dump",
+            "-Xlog:cds*=error,aot*=error",
+            "-XX:SharedClassListFile=" + classes,
+            "-XX:SharedArchiveFile=" + draft);
+    // Some properties start a service, such as JMX, that fails in a dump.
+    run(
+        "writing the archive",
+        ChildCommands.java(Shardway.class, dumping, List.of()).stream()
+            .filter(option -> !option.startsWith("-D"))
+            .toList());
     return draft;
+  }
+
+  private static void run(String step, List<String> command)
+      throws IOException, InterruptedException {
+    // A JVM reports its own failures on standard output.
+    Process jvm = new ProcessBuilder(command).redirectErrorStream(true).start();
+    String output = new String(jvm.getInputStream().readAllBytes(), UTF_8);
+    int exitCode = jvm.waitFor();
+    if (exitCode != 0) {
+      throw new IllegalStateException(
+          "%s failed with exit code %d: %s".formatted(step, exitCode, output.strip()));
+    }
   }
 
   /** Without the environment, which may name a real database. */
   private static void rehearse(Path data) throws IOException, InterruptedException {
     var config = ClusterConfigs.parse("the trial cluster", CLUSTER, data, data, Map.of());
     CountDownLatch stop = new CountDownLatch(1);
-    new DevCluster(config, null, Shardway.console())
+    new DevCluster(config, null, new PrintWriter(Writer.nullWriter()))
         .run(
             stop,
             members -> {

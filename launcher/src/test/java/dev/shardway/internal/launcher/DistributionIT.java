@@ -73,10 +73,10 @@ class DistributionIT {
   @Test
   void usesAClassArchiveUntilAJarChanges() throws IOException {
     String program = home.resolve("bin/shardway").toString();
-    Path archive = home.resolve("lib/shardway.jsa");
-    var dump = Map.of("SHARDWAY_JAVA_OPTS", "-XX:ArchiveClassesAtExit=shardway.jsa");
-    assertThat(Launch.of(program, folder, dump, "--version").exitCode()).isZero();
-    Files.move(folder.resolve("shardway.jsa"), archive);
+    // An operator's options reach every command.
+    var jmx = Map.of("SHARDWAY_JAVA_OPTS", "-Dcom.sun.management.jmxremote");
+    Launch warmUp = Launch.of(program, folder, jmx, "warm-up");
+    assertThat(warmUp.exitCode()).as(warmUp::err).isZero();
     var trace = Map.of("SHARDWAY_JAVA_OPTS", "-Xlog:class+load:stderr");
     String archived = Shardway.class.getName() + " source: shared objects file";
 
@@ -91,6 +91,35 @@ class DistributionIT {
     assertThat(stale.exitCode()).isZero();
     assertThat(stale.err()).doesNotContain(archived);
     assertThat(stale.out()).isEqualTo("shardway " + VERSION + "\n").isEqualTo(fresh.out());
+  }
+
+  /** A thread of ours could crash that JVM, but only in a race that no test can make sure of. */
+  @Test
+  void writesTheClassArchiveInAJvmThatRunsNoneOfOurCode(@TempDir Path work) throws IOException {
+    var logEveryJvm = Map.of("JDK_JAVA_OPTIONS", "-Xlog:class+init,cds:file=%p.log::filecount=0");
+
+    Launch warmUp =
+        Launch.of(home.resolve("bin/shardway").toString(), work, logEveryJvm, "warm-up");
+
+    assertThat(warmUp.exitCode()).as(warmUp::err).isZero();
+    List<Path> ours = logsWith("Initializing 'dev/shardway/internal/launcher/Shardway'", work);
+    assertThat(ours).as("the command and its trial cluster").hasSize(2);
+    assertThat(logsWith("Dumping shared data to file", work))
+        .hasSize(1)
+        .doesNotContainAnyElementsOf(ours);
+  }
+
+  @Test
+  void aFailedWarmUpSaysWhyAndLeavesNothingBehind() throws IOException {
+    // The JVM gives its reason on standard output.
+    var refused = Map.of("SHARDWAY_JAVA_OPTS", "--upgrade-module-path=.");
+    List<Path> before = Disk.walk(home.resolve("lib"));
+
+    Launch warmUp = Launch.of(home.resolve("bin/shardway").toString(), folder, refused, "warm-up");
+
+    assertThat(warmUp.exitCode()).isEqualTo(1);
+    assertThat(warmUp.err()).contains("failed with exit code 1", "--upgrade-module-path");
+    assertThat(Disk.walk(home.resolve("lib"))).containsExactlyInAnyOrderElementsOf(before);
   }
 
   @Test
@@ -154,6 +183,12 @@ class DistributionIT {
   private static void shardway(String... args) {
     Launch launch = Launch.of(home.resolve("bin/shardway").toString(), folder, Map.of(), args);
     assertThat(launch.exitCode()).as(launch::err).isZero();
+  }
+
+  private static List<Path> logsWith(String text, Path folder) throws IOException {
+    return Disk.walk(folder).stream()
+        .filter(file -> file.toString().endsWith(".log") && Launch.read(file).contains(text))
+        .toList();
   }
 
   private static String onlyVersionIn(Path repository) throws IOException {
