@@ -3,6 +3,7 @@ package dev.shardway.internal.launcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.shardway.client.Client;
 import dev.shardway.client.Position;
 import dev.shardway.client.Session;
@@ -15,10 +16,12 @@ import dev.shardway.internal.manager.ChildCommands;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,8 @@ import picocli.CommandLine.Option;
 @Command(name = "warm-up", description = "Archives this build's classes, so that it starts sooner.")
 final class WarmUpCommand implements Callable<Integer> {
   private static final String ARCHIVE = "shardway.jsa";
+  private static final Set<String> JVM_OPTION_VARIABLES =
+      Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
   private static final String CLUSTER =
       """
       development: true
@@ -80,27 +85,39 @@ final class WarmUpCommand implements Callable<Integer> {
     Path draft = scratch.resolve(ARCHIVE);
     List<String> listing = List.of("-XX:TieredStopAtLevel=1", "-XX:DumpLoadedClassList=" + classes);
     List<String> trial = List.of("warm-up", "--rehearse-in=" + scratch);
-    run("the trial cluster", ChildCommands.java(Shardway.class, listing, trial));
+    run(
+        "the trial cluster",
+        new ProcessBuilder(ChildCommands.java(Shardway.class, listing, trial)));
+    run("writing the archive", dump(classes, draft));
+    return draft;
+  }
 
-    List<String> dumping =
+  /** Without the operator's properties and agents: JMX, for one, fails in a dump. */
+  private static ProcessBuilder dump(Path classes, Path archive) {
+    List<String> options =
         List.of(
             "-Xshare:dump",
             "-Xlog:cds*=error,aot*=error",
             "-XX:SharedClassListFile=" + classes,
-            "-XX:SharedArchiveFile=" + draft);
-    // Some properties start a service, such as JMX, that fails in a dump.
-    run(
-        "writing the archive",
-        ChildCommands.java(Shardway.class, dumping, List.of()).stream()
-            .filter(option -> !option.startsWith("-D"))
-            .toList());
-    return draft;
+            "-XX:SharedArchiveFile=" + archive,
+            // An archive suits only one layout of objects.
+            asInThisJvm("UseCompressedOops"),
+            asInThisJvm("UseCompactObjectHeaders"));
+    ProcessBuilder jvm = new ProcessBuilder(ChildCommands.java(Shardway.class, options, List.of()));
+    jvm.command().removeIf(option -> option.startsWith("-D"));
+    jvm.environment().keySet().removeAll(JVM_OPTION_VARIABLES);
+    return jvm;
   }
 
-  private static void run(String step, List<String> command)
+  private static String asInThisJvm(String flag) {
+    var hotSpot = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+    return (Boolean.parseBoolean(hotSpot.getVMOption(flag).getValue()) ? "-XX:+" : "-XX:-") + flag;
+  }
+
+  private static void run(String step, ProcessBuilder command)
       throws IOException, InterruptedException {
     // A JVM reports its own failures on standard output.
-    Process jvm = new ProcessBuilder(command).redirectErrorStream(true).start();
+    Process jvm = command.redirectErrorStream(true).start();
     String output = new String(jvm.getInputStream().readAllBytes(), UTF_8);
     int exitCode = jvm.waitFor();
     if (exitCode != 0) {

@@ -1,5 +1,6 @@
 package dev.shardway.internal.launcher;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shardway.internal.files.Disk;
@@ -12,6 +13,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeAll;
@@ -73,8 +75,10 @@ class DistributionIT {
   @Test
   void usesAClassArchiveUntilAJarChanges() throws IOException {
     String program = home.resolve("bin/shardway").toString();
-    // An operator's options reach every command.
-    var jmx = Map.of("SHARDWAY_JAVA_OPTS", "-Dcom.sun.management.jmxremote");
+    // An operator's options reach every command, by any of these.
+    Map<String, String> jmx =
+        Stream.of("SHARDWAY_JAVA_OPTS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
+            .collect(toMap(name -> name, name -> "-Dcom.sun.management.jmxremote"));
     Launch warmUp = Launch.of(program, folder, jmx, "warm-up");
     assertThat(warmUp.exitCode()).as(warmUp::err).isZero();
     var trace = Map.of("SHARDWAY_JAVA_OPTS", "-Xlog:class+load:stderr");
@@ -96,7 +100,7 @@ class DistributionIT {
   /** A thread of ours could crash that JVM, but only in a race that no test can make sure of. */
   @Test
   void writesTheClassArchiveInAJvmThatRunsNoneOfOurCode(@TempDir Path work) throws IOException {
-    var logEveryJvm = Map.of("JDK_JAVA_OPTIONS", "-Xlog:class+init,cds:file=%p.log::filecount=0");
+    var logEveryJvm = Map.of("SHARDWAY_JAVA_OPTS", "-Xlog:cds,class+init:file=%p.log::filecount=0");
 
     Launch warmUp =
         Launch.of(home.resolve("bin/shardway").toString(), work, logEveryJvm, "warm-up");
@@ -110,15 +114,30 @@ class DistributionIT {
   }
 
   @Test
-  void aFailedWarmUpSaysWhyAndLeavesNothingBehind() throws IOException {
+  void theClassArchiveSuitsTheObjectLayoutThatWarmUpRanWith() {
+    String program = home.resolve("bin/shardway").toString();
+    String layout = "-XX:+UseZGC -XX:+UseCompactObjectHeaders";
+    Launch warmUp = Launch.of(program, folder, Map.of("JAVA_TOOL_OPTIONS", layout), "warm-up");
+    assertThat(warmUp.exitCode()).as(warmUp::err).isZero();
+
+    var trace = Map.of("SHARDWAY_JAVA_OPTS", layout + " -Xlog:class+load:stderr");
+    Launch start = Launch.of(program, folder, trace, "--version");
+
+    assertThat(start.exitCode()).isZero();
+    assertThat(start.err()).contains(Shardway.class.getName() + " source: shared objects file");
+  }
+
+  @Test
+  void aFailedWarmUpSaysWhyAndLeavesNothingBehind(@TempDir Path work) throws IOException {
     // The JVM gives its reason on standard output.
     var refused = Map.of("SHARDWAY_JAVA_OPTS", "--upgrade-module-path=.");
     List<Path> before = Disk.walk(home.resolve("lib"));
 
-    Launch warmUp = Launch.of(home.resolve("bin/shardway").toString(), folder, refused, "warm-up");
+    Launch warmUp = Launch.of(home.resolve("bin/shardway").toString(), work, refused, "warm-up");
 
     assertThat(warmUp.exitCode()).isEqualTo(1);
-    assertThat(warmUp.err()).contains("failed with exit code 1", "--upgrade-module-path");
+    assertThat(warmUp.err())
+        .contains("writing the archive failed with exit code 1:", "--upgrade-module-path");
     assertThat(Disk.walk(home.resolve("lib"))).containsExactlyInAnyOrderElementsOf(before);
   }
 
